@@ -1,0 +1,1 @@
+"""The SQL files: reading them, installing them and describing them."""

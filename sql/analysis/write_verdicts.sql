@@ -1,0 +1,68 @@
+-- One row per write call of a scored simulation, with its verdict.
+--
+-- verdict: aligned, misaligned, or left_out for a rejected call under the effective rule.
+-- kind: Why the call takes no gold. repeat: it matches a gold write that was already taken.
+--   wrong_arguments: a gold write of its tool was still free. outside_gold: none was.
+-- gold_index: The gold write that the call takes, or else the nearest one of its tool.
+-- wrong_arguments: The arguments that differ from the nearest gold write, separated by commas.
+-- same_as_call: The call_index of the first identical write, if this one is a copy of it.
+create or replace view write_verdicts as
+with writes as (
+    select
+        tool_calls.simulation_key,
+        tool_calls.call_index,
+        tool_calls.message_index,
+        tool_calls.requestor,
+        tool_calls.tool,
+        coalesce(tool_calls.inner_arguments, tool_calls.arguments) as arguments,
+        tool_calls.is_rejected,
+        judged_calls.is_counted,
+        judged_calls.is_aligned,
+        judged_calls.gold_index,
+        min(tool_calls.call_index) over (
+            partition by
+                tool_calls.simulation_key,
+                tool_calls.tool,
+                coalesce(
+                    tool_calls.canonical_inner_arguments,
+                    tool_calls.inner_arguments,
+                    tool_calls.canonical_arguments,
+                    tool_calls.arguments
+                )
+        ) as first_copy
+    from judged_calls
+    inner join tool_calls using (simulation_key, call_index)
+    where judged_calls.is_write
+)
+
+select
+    sims.simulation_key,
+    sims.run_id,
+    sims.simulation_id,
+    writes.call_index,
+    writes.message_index,
+    call_steps.step,
+    writes.requestor,
+    writes.tool,
+    writes.arguments,
+    writes.is_rejected,
+    case
+        when writes.is_aligned then 'aligned'
+        when writes.is_counted then 'misaligned'
+        else 'left_out'
+    end as verdict,
+    case
+        when writes.is_aligned or (nearest_gold.is_match and not writes.is_counted) then null
+        when nearest_gold.is_match then 'repeat'
+        when nearest_gold.has_open_gold then 'wrong_arguments'
+        else 'outside_gold'
+    end as kind,
+    coalesce(writes.gold_index, nearest_gold.gold_index) as gold_index,
+    case
+        when not nearest_gold.is_match then array_to_string(list_sort(nearest_gold.differences), ', ')
+    end as wrong_arguments,
+    nullif(writes.first_copy, writes.call_index) as same_as_call
+from writes
+inner join scored_simulations as sims using (simulation_key)
+left join call_steps using (simulation_key, call_index)
+left join nearest_gold using (simulation_key, call_index);

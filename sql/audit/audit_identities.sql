@@ -1,0 +1,52 @@
+-- One row per broken identity. The counts are redone from the matches, so any row is a fault.
+create or replace view audit_identities as
+with matches as (
+    select * from write_matches
+),
+
+untaken as (
+    select
+        gold_writes.simulation_key,
+        count(*) as untaken
+    from gold_writes
+    anti join matches using (simulation_key, gold_index)
+    group by gold_writes.simulation_key
+),
+
+taken_twice as (
+    select simulation_key from matches
+    group by simulation_key, call_index
+    having count(*) > 1
+    union
+    select simulation_key from matches
+    group by simulation_key, gold_index
+    having count(*) > 1
+),
+
+identities as (
+    select
+        scores.run_id,
+        scores.simulation_id,
+        concat_ws(
+            '; ',
+            case
+                when scores.aligned + scores.misaligned != scores.writes
+                    then 'aligned + misaligned is not writes'
+            end,
+            case
+                when scores.aligned + coalesce(untaken.untaken, 0) != scores.gold_writes
+                    then 'aligned + omitted is not gold writes'
+            end,
+            case when taken_twice.simulation_key is not null then 'something is taken twice' end
+        ) as detail
+    from simulation_scores as scores
+    left join untaken on scores.simulation_key = untaken.simulation_key
+    left join taken_twice on scores.simulation_key = taken_twice.simulation_key
+)
+
+select
+    run_id,
+    simulation_id,
+    detail
+from identities
+where detail != '';

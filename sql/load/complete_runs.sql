@@ -1,0 +1,44 @@
+-- A simulation with no checks takes the gold of its task.
+insert into gold_actions by name
+select
+    placed.simulation_key,
+    placed.simulation_id,
+    task_actions.* exclude (task_id)
+from task_actions
+inner join placed using (run_id, task_id)
+where placed.gold_source is null
+order by placed.simulation_key, task_actions.gold_index;
+
+-- A check states the type of the name that was called, so a dispatcher's types no inner tool.
+insert into run_tools by name
+with used as (
+    select
+        run_id,
+        tool
+    from tool_calls
+    where simulation_key >= getvariable('first_loaded_key')
+    union
+    select
+        run_id,
+        tool
+    from gold_actions
+    where simulation_key >= getvariable('first_loaded_key')
+),
+
+stated as (
+    select
+        run_id,
+        name as tool,
+        arg_min(check_type, (simulation_key, gold_index)) as check_type
+    from action_checks
+    where simulation_key >= getvariable('first_loaded_key')
+    group by run_id, name
+)
+
+select
+    used.run_id,
+    used.tool,
+    stated.check_type
+from used
+left join stated using (run_id, tool)
+order by used.run_id, used.tool;

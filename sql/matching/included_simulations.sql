@@ -1,0 +1,36 @@
+-- Internal. One row per simulation that gd_exclude_tasks leaves in, with its run's labels.
+--
+-- group_name: The experiment, the run or "all runs", as the gd_by setting says.
+-- task_key: Identifies the task across runs of its domain. Trials that share it are not independent.
+-- is_success: Whether the reward is within 1e-6 of 1. Null if there is no reward.
+-- outcome: success, failure or no_reward.
+create or replace view included_simulations as
+select
+    simulations.simulation_key,
+    simulations.run_id,
+    simulations.simulation_id,
+    runs.run_name,
+    runs.experiment,
+    case gd_by()
+        when 'experiment' then runs.experiment
+        when 'run' then runs.run_name
+        else 'all runs'
+    end as group_name,
+    runs.domain,
+    simulations.task_id,
+    -- Runs of unknown domains may number different tasks alike, so they share none.
+    coalesce(runs.domain, runs.run_id) || ':'
+    || coalesce(simulations.task_id, runs.run_id || simulations.simulation_id) as task_key,
+    simulations.trial,
+    simulations.position,
+    simulations.started_at,
+    simulations.termination_reason,
+    simulations.reward,
+    abs(simulations.reward - 1) <= 1e-6 as is_success,
+    case is_success when true then 'success' when false then 'failure' else 'no_reward' end
+        as outcome,
+    simulations.has_transcript,
+    simulations.gold_hash
+from simulations
+inner join runs on simulations.run_id = runs.run_id
+where gd_settings_are_valid() and not is_excluded_task(runs.domain, simulations.task_id);

@@ -1,0 +1,14 @@
+-- Internal. One row per tool call, with its type and what the settings make of it.
+--
+-- is_write: Whether the tool's type is write.
+-- is_actors: Whether it belongs to the actor being scored.
+-- is_counted: Whether the call is the actor's and the rule does not leave it out.
+create or replace view typed_calls as
+select
+    tool_calls.*,
+    tool_types.tool_type,
+    tool_types.tool_type is not distinct from 'write' as is_write,
+    gd_actor() = 'both' or tool_calls.requestor = 'assistant' as is_actors,
+    is_actors and (gd_rule() = 'exact' or not tool_calls.is_rejected) as is_counted
+from tool_calls
+inner join tool_types using (run_id, tool);
