@@ -1,0 +1,1 @@
+"""From results files to rows in the warehouse: stage, recognise, name, load."""

@@ -1,0 +1,150 @@
+"""Writing staged runs to the tables. The caller holds the transaction."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+from duckdb import DuckDBPyConnection
+
+from gd_sql.ingestion.identity import KnownRun, RunIndex
+from gd_sql.ingestion.naming import name_runs
+from gd_sql.ingestion.outcomes import IngestedRun
+from gd_sql.ingestion.staging import StagedRun
+from gd_sql.readers.batches import record_batch, staged_schema
+from gd_sql.readers.records import Records
+from gd_sql.runs import delete_runs
+from gd_sql.schema.definitions import read_sql
+
+_SOLO_USER = "dummy_user"
+
+
+def load(connection: DuckDBPyConnection, staged: list[StagedRun]) -> list[IngestedRun]:
+    index = RunIndex(connection, staged)
+    placements = [(run, *index.place(run)) for run in staged]
+    changed = {known: known.staged for _, _, known in placements if known.staged}
+    if changed:
+        _write(connection, changed)
+    for run, status, known in placements:
+        if status == "moved":
+            connection.execute(
+                "update runs set source_path = ?, source_bytes = ?, source_sha256 = ?, "
+                "source_format = ? where run_id = ?",
+                [str(run.path), run.size, run.sha256, run.format, known.run_id],
+            )
+    sources = {
+        "run_id": [known.run_id for _, _, known in placements],
+        "path": [str(run.path) for run in staged],
+        "stamp": [run.stamp for run in staged],
+    }
+    connection.execute(
+        "delete from run_sources where path in (select unnest(?::varchar[]))", [sources["path"]]
+    )
+    _insert(connection, "run_sources", pa.table(sources))
+
+    rows = connection.execute("select run_id, run_name, simulations from runs").fetchall()
+    stored = {row[0]: row for row in rows}
+    outcomes = []
+    for run, status, known in placements:
+        if known.staged:  # Of several states of one run, only the latest was loaded.
+            status = "replaced" if known.is_stored else "added"
+            status = status if known.staged is run else "copy"
+        outcomes.append(IngestedRun(run.path, status, *stored[known.run_id]))
+    return outcomes
+
+
+def _write(connection: DuckDBPyConnection, changed: dict[KnownRun, StagedRun]) -> None:
+    labels = _labels(connection, list(changed))
+    [(first_key,)] = connection.execute(
+        "select coalesce(max(first_key + simulations), 1) from runs"
+    ).fetchall()
+    delete_runs(connection, [known.run_id for known in changed if known.is_stored])
+
+    runs, parts = [], []
+    run_key = first_key
+    for known, run in changed.items():
+        runs.append(_run_row(known, run, labels[known.run_id]) | {"first_key": run_key})
+        position = 1
+        for staged_key, simulations in run.spans:
+            parts.append((known.run_id, run_key, staged_key, position, simulations))
+            position += simulations
+        run_key += run.simulations
+    columns = dict.fromkeys(column for row in runs for column in row)
+    _insert(connection, "runs", pa.table({c: [row.get(c) for row in runs] for c in columns}))
+    _insert_tasks(connection, {known.run_id: run for known, run in changed.items()})
+
+    names = ["run_id", "run_key", "first_staged_key", "first_position", "simulations"]
+    connection.register("staged_parts", pa.table(list(map(list, zip(*parts, strict=True))), names))
+    batches = {path: table for run in changed.values() for path, table in run.batches.items()}
+    connection.register("staged_simulations", _staged(batches, "simulations"))
+    connection.execute(read_sql("load/place_simulations.sql"))
+    # A stream has no row count, and the optimizer would choose to hold it whole in a hash table.
+    connection.execute("set disabled_optimizers = 'join_order,build_side_probe_side'")
+    for table in Records._fields[1:]:
+        connection.register("staged", _staged(batches, table))
+        connection.execute(f"insert into {table} by name {read_sql('load/staged_rows.sql')}")
+    connection.execute(f"reset disabled_optimizers; set variable first_loaded_key = {first_key:d}")
+    connection.execute(read_sql("load/complete_runs.sql"))
+
+
+def _labels(connection: DuckDBPyConnection, runs: list[KnownRun]) -> dict[str, dict[str, Any]]:
+    """The columns that a user may have edited: kept for a stored run, made for a new one."""
+    columns = ("run_name", "experiment", "has_experiment", "domain")
+    rows = connection.execute(f"select run_id, {', '.join(columns)} from runs").fetchall()
+    labels = {row[0]: dict(zip(columns, row[1:], strict=True)) for row in rows}
+    new = [run for run in runs if not run.is_stored]
+    names = name_runs([run.path for run in new], (label for row in rows for label in row[1:3]))
+    for run, name in zip(new, names, strict=True):
+        labels[run.run_id] = dict(zip(columns, (name, name, False, None), strict=True))
+    return labels
+
+
+def _run_row(known: KnownRun, run: StagedRun, labels: dict[str, Any]) -> dict[str, Any]:
+    row = dict(run.header.run)
+    for column in ("domain", "agent_model"):
+        stated = row.pop(f"stated_{column}", None)
+        row[column] = row.get(column, stated)
+    return {
+        **row,
+        **labels,
+        "run_id": known.run_id,
+        "domain": labels["domain"] or row["domain"],
+        "is_solo": row.get("user_implementation") == _SOLO_USER,
+        "simulations": run.simulations,
+        "source_format": run.format,
+        "source_path": str(run.path),
+        "source_bytes": run.size,
+        "source_sha256": run.sha256,
+        "header_hash": known.header_hash,
+        "ingested_at": datetime.now(UTC).replace(tzinfo=None),
+    }
+
+
+def _insert_tasks(connection: DuckDBPyConnection, runs: dict[str, StagedRun]) -> None:
+    tasks = [(run_id, task) for run_id, run in runs.items() for task in run.header.tasks.values()]
+    rows = {
+        "tasks": [(run_id, *task[:-1]) for run_id, task in tasks],
+        "task_actions": [
+            (run_id, task.task_id, *row) for run_id, task in tasks for row in task.gold
+        ],
+    }
+    for table, table_rows in rows.items():
+        _insert(connection, table, pa.table(record_batch(table, table_rows)))
+
+
+def _insert(connection: DuckDBPyConnection, table: str, rows: pa.Table) -> None:
+    connection.register("staged", rows)
+    connection.execute(f"insert into {table} by name select * from staged")
+
+
+def _staged(batches: dict[Path, str], table: str) -> pa.RecordBatchReader:
+    schema = staged_schema(table)
+
+    def read() -> Iterator[pa.RecordBatch]:
+        for path, batch_table in batches.items():
+            if batch_table == table:
+                with pa.OSFile(str(path)) as file:
+                    yield pa.ipc.read_record_batch(file.read_buffer(), schema)
+
+    return pa.RecordBatchReader.from_batches(schema, read())

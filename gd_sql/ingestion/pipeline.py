@@ -1,0 +1,139 @@
+"""The ingest from start to end."""
+
+import os
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+
+from duckdb import DuckDBPyConnection
+
+from gd_sql import database
+from gd_sql.errors import GdSqlError, InputError, NotARunError
+from gd_sql.ingestion.executors import run_jobs
+from gd_sql.ingestion.loading import load
+from gd_sql.ingestion.outcomes import IngestedRun, IngestReport
+from gd_sql.ingestion.staging import Measured, StagedRun, Stager
+from gd_sql.readers.discovery import Source, discover
+from gd_sql.runs import check_label, set_experiment
+
+# Sources share a transaction up to these sizes, since a commit costs more than a small run.
+_ROUND_BYTES = 2**30
+_ROUND_SOURCES = 2000
+_LOAD_MEMORY = "512MB"
+
+Progress = Callable[[int, int], None]
+
+
+def ingest(
+    db: Path,
+    paths: Iterable[str | os.PathLike[str]],
+    experiment: str | None,
+    workers: int,
+    scheduler: str | None,
+    progress: Progress | None,
+) -> IngestReport:
+    if experiment is not None:
+        check_label(experiment)
+    report = IngestReport()
+    sources, report.errors = discover(paths)
+    pending, to_label = _sort_out(db, sources, experiment, report)
+    total, done = sum(sum(measured.sizes) for measured in pending), 0
+
+    def advance(size: int) -> None:
+        nonlocal done
+        done += size
+        if progress:
+            progress(done, total)
+
+    with ExitStack() as stack:
+        connection: DuckDBPyConnection | None = None
+
+        def connect() -> DuckDBPyConnection:
+            nonlocal connection
+            if connection is None:
+                if not database.exists(db):
+                    database.create(db)
+                connection = stack.enter_context(database.writing(db))
+                connection.execute(f"set memory_limit = '{_LOAD_MEMORY}'")
+            return connection
+
+        if to_label and experiment is not None:
+            set_experiment(connect(), to_label, experiment)
+        if pending and database.exists(db):
+            connect()  # If another program holds the file, say so before the long read.
+        for sources_in_round in _rounds(pending):
+            with tempfile.TemporaryDirectory(
+                prefix="gd-sql-", ignore_cleanup_errors=True
+            ) as folder:
+                reader = partial(run_jobs, workers=workers, scheduler=scheduler)
+                staged = _stage(Stager(Path(folder), reader, advance), sources_in_round, report)
+                if staged:
+                    with database.transaction(connect()):
+                        loaded = load(connect(), staged)
+                        if experiment is not None:
+                            set_experiment(connect(), [run.run_id for run in loaded], experiment)
+                    report.runs += loaded
+    return report
+
+
+def _sort_out(
+    db: Path, sources: list[Source], experiment: str | None, report: IngestReport
+) -> tuple[list[Measured], list[str]]:
+    """The sources that need reading, and the ids of unchanged runs that need the new label."""
+    seen = {}
+    if database.exists(db):
+        with database.reading(db) as connection:
+            rows = connection.execute(
+                "select path, stamp, path = source_path, has_experiment and experiment = ?, "
+                "run_id, run_name, simulations from run_sources inner join runs using (run_id)",
+                [experiment],
+            ).fetchall()
+        seen = {row[:2]: row[2:] for row in rows}
+    pending, to_label = [], []
+    for source in sources:
+        try:
+            measured = Measured(source, *source.measure())
+        except InputError as error:
+            report.errors.append(error)
+            continue
+        if (str(source.path), measured.stamp) not in seen:
+            pending.append(measured)
+            continue
+        is_original, has_label, *run = seen[str(source.path), measured.stamp]
+        report.runs.append(IngestedRun(source.path, "unchanged" if is_original else "copy", *run))
+        if not has_label:
+            to_label.append(run[0])
+    return pending, to_label
+
+
+def _rounds(sources: list[Measured]) -> Iterator[list[Measured]]:
+    group: list[Measured] = []
+    size = 0
+    for measured in sources:
+        group.append(measured)
+        size += sum(measured.sizes)
+        if size >= _ROUND_BYTES or len(group) >= _ROUND_SOURCES:
+            yield group
+            group, size = [], 0
+    if group:
+        yield group
+
+
+def _stage(stager: Stager, sources: list[Measured], report: IngestReport) -> list[StagedRun]:
+    staged = []
+    try:
+        for measured, result in zip(sources, stager.stage(sources), strict=True):
+            if isinstance(result, StagedRun):
+                staged.append(result)
+            elif isinstance(result, NotARunError) and not measured.source.is_named:
+                report.skipped.append(result)
+            else:
+                report.errors.append(result)
+    except OSError as error:
+        raise GdSqlError(
+            f"Cannot stage rows in {tempfile.gettempdir()}: {error.strerror}. "
+            "Free some space, or set TMPDIR to another folder."
+        ) from None
+    return staged

@@ -1,0 +1,1 @@
+"""Results files to records. Only this package knows JSON paths. It neither matches nor scores."""

@@ -1,0 +1,58 @@
+"""Single values as the tables hold them: times, text and hashes."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+import msgspec
+import xxhash
+
+from gd_sql.readers.limits import Unreadable
+from gd_sql.readers.tau2 import Content, RawData
+
+_pack = msgspec.msgpack.Encoder().encode
+
+
+def stable_hash(value: object) -> int:
+    """A hash that is the same in every process and release, and fits a BIGINT."""
+    return xxhash.xxh3_64_intdigest(_pack(value)) >> 1
+
+
+def parse_time(text: str | None) -> datetime | None:
+    if not text:
+        return None
+    try:
+        time = datetime.fromisoformat(text)
+        return time if time.tzinfo is None else time.astimezone(UTC).replace(tzinfo=None)
+    except (ValueError, OverflowError):
+        raise Unreadable(f"the time {text[:40]!r} is not in ISO 8601 form") from None
+
+
+def optional_text(value: str | int | None) -> str | None:
+    return None if value is None else str(value)
+
+
+def flatten_content(content: Content) -> str | None:
+    """Text, from the list of content blocks that some providers give in its place."""
+    if content is None or isinstance(content, str):
+        return content
+    if isinstance(content, list) and (text := _joined(content, "text")):
+        return text
+    return msgspec.json.encode(content, order="sorted").decode()
+
+
+def reasoning_in(raw: object) -> str | None:
+    """The model's reasoning in a provider's response."""
+    if isinstance(raw, list):
+        raw = raw[0] if raw else None
+    if not isinstance(raw, RawData):
+        return None
+    if raw.reasoning_content and isinstance(raw.reasoning_content, str):
+        return raw.reasoning_content
+    if isinstance(raw.thinking_blocks, list):
+        return _joined(raw.thinking_blocks, "thinking")
+    return reasoning_in(raw.message or raw.choices)
+
+
+def _joined(blocks: list[Any], field: str) -> str | None:
+    texts = (block.get(field) for block in blocks if isinstance(block, dict))
+    return "\n".join(text for text in texts if isinstance(text, str)) or None
