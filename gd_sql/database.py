@@ -54,6 +54,12 @@ def writing(path: Path) -> Iterator[DuckDBPyConnection]:
 
 
 @contextmanager
+def changing(path: Path) -> Iterator[DuckDBPyConnection]:
+    with writing(path) as connection, transaction(connection):
+        yield connection
+
+
+@contextmanager
 def transaction(connection: DuckDBPyConnection) -> Iterator[None]:
     """All or nothing. On an error the connection is closed unfinished, which rolls it back."""
     connection.execute("begin")

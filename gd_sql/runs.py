@@ -48,6 +48,10 @@ def matching(runs: list[Run], wanted: Sequence[str], noun: str, *fields: str) ->
     return list(found)
 
 
+def named(connection: DuckDBPyConnection, names: Sequence[str]) -> list[Run]:
+    return matching(all_runs(connection), names, "run", "run_name", "run_id")
+
+
 def suggestion(name: str, known: Iterable[str]) -> str:
     close = get_close_matches(name, sorted(set(known)))
     return f" Did you mean {' or '.join(close)}?" if close else ""

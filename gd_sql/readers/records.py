@@ -13,8 +13,8 @@ from gd_sql.readers.values import (
     reasoning_in,
     stable_hash,
 )
+from gd_sql.user_csv import TOOL_TYPES
 
-TOOL_TYPES = ("read", "write", "think", "generic")
 _REJECTIONS = ("Error", "Unknown action")
 
 

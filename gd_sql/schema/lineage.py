@@ -1,6 +1,7 @@
 """What each SQL file reads, found with sqlglot."""
 
 from collections.abc import Collection
+from functools import cache
 
 from sqlglot import TokenType, exp, parse_one, tokenize
 
@@ -9,16 +10,18 @@ from gd_sql.schema.definitions import LAYERS, SQL_DIR, Definition, read_definiti
 
 def dependencies(definition: Definition, known: Collection[str]) -> set[str]:
     """The relations and macros among `known` that a definition names."""
-    if definition.kind == "table":
-        return set()
+    return set() if definition.kind == "table" else _names(definition).intersection(known)
+
+
+@cache
+def _names(definition: Definition) -> set[str]:
     tree = parse_one(_body(definition), dialect="duckdb")
     names = {table.name for table in tree.find_all(exp.Table)}
     for call in tree.find_all(exp.Anonymous):
         names.add(call.name)
         if isinstance(call.parent, exp.Table):  # A table macro takes its input by name.
             names.update(argument.name for argument in call.expressions)
-    names -= {cte.alias for cte in tree.find_all(exp.CTE)}
-    return names.intersection(known)
+    return names - {cte.alias for cte in tree.find_all(exp.CTE)}
 
 
 def _body(definition: Definition) -> str:

@@ -1,0 +1,4 @@
+from gd_sql.cli import main
+
+if __name__ == "__main__":
+    main()

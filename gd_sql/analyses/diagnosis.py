@@ -1,0 +1,70 @@
+"""Where the drift is: by tool, by argument, by conversation and by task."""
+
+from gd_sql.analyses.shared import counted, left_out, settings_in_words
+from gd_sql.session import Session
+from gd_sql.table import Table
+
+
+def hotspots(session: Session) -> Table:
+    session.keep("simulation_status", "write_matches")
+    return session.table(
+        """
+        from hotspots
+        order by
+            group_name, domain, sum(misaligned + omitted) over (partition by group_name, domain, tool)
+            desc, tool, outcome
+        """
+    ).titled(
+        f"Hot spots by tool ({settings_in_words(session, 'rule', 'actor')})",
+        "group_name domain tool outcome writes misaligned write_error_rate gold_writes omitted "
+        "never_attempted pattern",
+        [left_out(session)],
+    )
+
+
+def arguments(session: Session) -> Table:
+    session.keep("simulation_status", "write_matches")
+    return session.table(
+        "from argument_hotspots order by group_name, domain, wrong_writes desc, tool, argument"
+    ).titled("Arguments most often wrong")
+
+
+def specimens(session: Session, limit: int | None = None) -> Table:
+    session.keep("write_matches", "step_drift", "simulation_scores")
+    [(total,)] = session.rows("select count(*) from simulation_scores where misaligned > 0")
+    table = session.table(
+        "select * exclude (simulation_key) from specimens order by rank limit ?", [limit]
+    )
+    shown = f"The first {limit:,} of" if limit is not None and limit < total else "All"
+    return table.titled(
+        f"Specimens ({settings_in_words(session)})",
+        "rank run_name simulation_id task_id trial outcome gd_mean omission_rate onset streak "
+        "lock_step streak_tool gd_series",
+        [f"{shown} {counted(total, 'simulation')} with a misaligned write. {left_out(session)}"],
+    )
+
+
+def suspect_tasks(session: Session) -> Table:
+    session.keep("simulation_scores")
+    return session.table(
+        """
+        from suspect_tasks
+        order by
+            group_name, domain, suspicion != 'same_wrong_argument', suspicion, affected desc,
+            try_cast(task_id as bigint), task_id, tool, argument
+        """
+    ).titled(
+        f"Tasks that may be at fault ({settings_in_words(session, 'rule', 'actor')})",
+        notes=[left_out(session), "To leave one out of any analysis: --exclude-task DOMAIN:ID."],
+    )
+
+
+def disagreements(session: Session) -> Table:
+    session.keep("simulation_scores")
+    return session.table(
+        "select * exclude (simulation_key) from reward_disagreements "
+        "order by run_name, disagreement desc, simulation_key"
+    ).titled(
+        "Simulations whose reward and gold disagree",
+        "run_name simulation_id task_id trial disagreement misaligned omitted termination_reason",
+    )

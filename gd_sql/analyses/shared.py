@@ -1,0 +1,73 @@
+"""Pieces that several analyses use."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from gd_sql.session import Session
+from gd_sql.table import Table
+
+POOLED = "all runs"
+
+
+def under_each_rule(session: Session, build: Callable[[], Table]) -> Table:
+    """Stack a table's rows under each rule. Its first two columns are the group and the domain."""
+    rows = []
+    for rule in session.rules:
+        with session.using(rule=rule):
+            table = build()
+        rows += [(*row[:2], rule, *row[2:]) for row in table.rows]
+    rows.sort(key=lambda row: (row[1] or "", row[0] == POOLED, row[0]))
+    return replace(
+        table,
+        columns=(*table.columns[:2], "rule", *table.columns[2:]),
+        types=(*table.types[:2], "VARCHAR", *table.types[2:]),
+        rows=rows,
+    )
+
+
+def scores_under_each_rule(session: Session, sql: str) -> Table:
+    def build() -> Table:
+        session.keep("simulation_scores")
+        return session.table(sql)
+
+    return under_each_rule(session, build)
+
+
+def left_out(session: Session) -> str:
+    """The sentence that goes with every average."""
+    session.keep("simulation_status")
+    counts = dict(
+        session.rows(
+            "select unscored_reason, count(*) from simulation_status group by 1 order by 1"
+        )
+    )
+    total, scored = sum(counts.values()), counts.pop(None, 0)
+    sentence = f"Scored {scored:,} of {counted(total, 'simulation')}."
+    if counts:
+        reasons = ", ".join(f"{number:,} {reason}" for reason, number in counts.items())
+        sentence += f" Left out: {reasons}."
+    if "unknown_tool_type" in counts:
+        sentence += " " + how_to_type_tools(session)
+    if tasks := session.options.get("exclude_tasks"):
+        sentence += f" Excluded tasks: {tasks if isinstance(tasks, str) else ', '.join(tasks)}."
+    return sentence
+
+
+def how_to_type_tools(session: Session) -> str:
+    tools = session.rows(
+        "select distinct unnest(string_split(unknown_tools, ', ')) from simulation_status order by 1"
+    )
+    names = ", ".join(tool for (tool,) in tools[:8]) + (", ..." if len(tools) > 8 else "")
+    return (
+        f"To type {names}: run `gd-sql tools --unknown tools.csv`, fill in tool_type, "
+        "then run `gd-sql tools --load tools.csv`."
+    )
+
+
+def settings_in_words(session: Session, *names: str) -> str:
+    names = names or ("rule", "basis", "window", "actor")
+    return ", ".join(f"{name} {session.settings[name]}" for name in names)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,73 @@
+"""The gd-sql command. Commands import what they need when they run, to start quickly."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from gd_sql._version import __version__
+from gd_sql.cli import analyse, load, manage, share
+from gd_sql.cli.console import complain, prepare_streams
+from gd_sql.cli.options import with_shared_options
+from gd_sql.errors import GdSqlError
+
+COMMANDS = {
+    "Load": (load.demo, load.ingest),
+    "Analyse": (
+        analyse.summary,
+        analyse.stats,
+        analyse.hotspots,
+        analyse.specimens,
+        analyse.show,
+        analyse.sequence,
+        analyse.compare,
+        analyse.suspects,
+        analyse.audit,
+    ),
+    "Query and share": (
+        share.query,
+        share.schema,
+        share.shell,
+        share.report,
+        share.figures,
+        share.export,
+    ),
+    "Manage": (manage.runs, manage.rename, manage.remove, manage.tools, manage.equivalences),
+}
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"gd-sql {__version__}")
+        raise typer.Exit
+
+
+def _top_level(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Measure goal drift in tau2-bench runs. Start with `gd-sql demo` or `gd-sql ingest PATH`."""
+
+
+def build_app(invoked: str | None = None) -> typer.Typer:
+    """If `invoked` names a command, only that one is built."""
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app.callback()(_top_level)
+    commands = [(panel, command) for panel, group in COMMANDS.items() for command in group]
+    for panel, command in [pair for pair in commands if pair[1].__name__ == invoked] or commands:
+        app.command(rich_help_panel=panel)(with_shared_options(command))
+    return app
+
+
+def main() -> None:
+    prepare_streams()
+    # NumPy's arrays here are small, and idle BLAS threads would spin on DuckDB's cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        # Left to itself on Windows, the parser would expand * in SQL and in run patterns.
+        build_app(sys.argv[1] if sys.argv[1:] else None)(sys.argv[1:], prog_name="gd-sql")
+    except GdSqlError as error:
+        complain(error)
+        sys.exit(1)

@@ -1,0 +1,123 @@
+"""The commands that put runs in a warehouse."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gd_sql import database
+from gd_sql.analyses import build_table
+from gd_sql.analyses.shared import counted
+from gd_sql.cli.console import Printer, complain, progress_bar, remark, say
+from gd_sql.cli.options import Formula
+from gd_sql.errors import GdSqlError
+from gd_sql.ingestion.outcomes import IngestReport
+from gd_sql.output.formats import DATA_FORMATS
+from gd_sql.session import Options
+from gd_sql.warehouse import Warehouse
+
+_DEMO_RUN = "synthetic-demo"
+_LISTED_FILES = 50
+
+
+def ingest(
+    paths: Annotated[list[str], typer.Argument(help="Results files, folders or globs.")],
+    experiment: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Label these runs as one experiment.")
+    ] = None,
+    workers: Annotated[
+        int | None, typer.Option(min=1, help="Reading processes. Default: the cores, up to 8.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Read on this Dask cluster.")
+    ] = None,
+    *,
+    warehouse: Warehouse,
+    printer: Printer,
+    options: Formula,
+) -> None:
+    """Load results files, and print each run's headline."""
+    from gd_sql.ingestion.executors import default_workers
+
+    with progress_bar() as progress:
+        report = warehouse.ingest(
+            paths,
+            experiment=experiment,
+            workers=workers or default_workers(),
+            scheduler=scheduler,
+            progress=progress,
+            strict=False,
+        )
+    try:
+        _print_outcome(warehouse, report, printer, options)
+    finally:
+        for error in report.errors:
+            complain(error)
+    if report.errors:
+        raise typer.Exit(1)
+    if not report.runs:
+        raise GdSqlError("No run was found.")
+
+
+def _print_outcome(
+    warehouse: Warehouse, report: IngestReport, printer: Printer, options: Options
+) -> None:
+    tell = say if printer.style not in DATA_FORMATS else remark
+    lines = [
+        f"copy of {run.run_name}, not counted again: {run.path}"
+        if run.status == "copy"
+        else f"{run.status} {run.run_name} ({counted(run.simulations, 'simulation')}): {run.path}"
+        for run in report.runs
+    ]
+    if len(lines) > _LISTED_FILES:
+        lines[_LISTED_FILES:] = [f"... and {counted(len(lines) - _LISTED_FILES, 'more file')}"]
+    for line in [*lines, *(f"skipped {skipped}" for skipped in report.skipped)]:
+        tell(line)
+    if not report.runs:
+        return
+    tell("")
+    chosen: Options = {**options, "by": "run", "runs": [run.run_id for run in report.runs]}
+    with warehouse.session(**chosen) as session:
+        printer.tables(build_table(session, "run_headlines"))
+        findings = [row for row in build_table(session, "audit_counts").records() if row["rows"]]
+    for row in findings:
+        tell(f"audit: {row['meaning']}: {row['rows']:,}")
+    if findings:
+        tell("`gd-sql audit` lists them.")
+
+
+def demo(
+    out: Annotated[Path, typer.Option(help="The folder for the demo's files.")] = Path(
+        "warehouse", "demo"
+    ),
+    db: Annotated[
+        Path | None, typer.Option(help="The demo's warehouse. Default: demo.duckdb in that folder.")
+    ] = None,
+) -> None:
+    """Take a small synthetic run through the whole pipeline, in a warehouse of its own."""
+    from gd_sql.analyses.diagnosis import specimens
+    from gd_sql.synthetic import write_run
+
+    warehouse = Warehouse(db or out / "demo.duckdb")
+    if database.exists(warehouse.path):
+        with warehouse.session() as session:
+            if any(run.run_name != _DEMO_RUN for run in session.runs):
+                raise GdSqlError(
+                    f"{warehouse.path} holds runs of yours. Name another file with --db."
+                )
+    results = out / f"{_DEMO_RUN}.json"
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        write_run(results)
+    except OSError as error:
+        raise GdSqlError(f"Cannot write {results}: {error.strerror}.") from None
+    say("This run is synthetic: a seeded script made its calls. It says nothing about any model.")
+    warehouse.ingest(results)
+    print()
+    with warehouse.session() as session:
+        headline, hotspots = (build_table(session, name) for name in ("headline", "hotspots"))
+        Printer().tables(headline, hotspots, specimens(session, limit=3))
+    warehouse.report(out / "report.html")
+    print()
+    say(f'See the first specimen: gd-sql show 1 --db "{warehouse.path}"')
+    say(f"Open the report: {out / 'report.html'}")

@@ -1,0 +1,108 @@
+"""The commands that list and change what a warehouse holds."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gd_sql.analyses import build_table
+from gd_sql.analyses.shared import counted, left_out
+from gd_sql.cli.console import Printer, say
+from gd_sql.cli.options import Selection
+from gd_sql.errors import GdSqlError
+from gd_sql.runs import suggestion
+from gd_sql.user_csv import TOOL_TYPES
+from gd_sql.warehouse import Warehouse
+
+
+def runs(*, warehouse: Warehouse, printer: Printer, options: Selection) -> None:
+    """List the runs."""
+    with warehouse.session(**options) as session:
+        printer.tables(build_table(session, "runs"))
+
+
+def rename(
+    run: Annotated[str, typer.Argument(help="The run's name or id, or a glob.")],
+    name: Annotated[str | None, typer.Argument(help="Its new name.")] = None,
+    experiment: Annotated[str | None, typer.Option(help="Its new experiment.")] = None,
+    no_experiment: Annotated[
+        bool, typer.Option("--no-experiment", help="Make it its own experiment again.")
+    ] = False,
+    domain: Annotated[str | None, typer.Option(help="Its domain, if the file has none.")] = None,
+    *,
+    warehouse: Warehouse,
+) -> None:
+    """Change a run's name, experiment or domain."""
+    experiment = "" if no_experiment else experiment
+    if name is None and experiment is None and domain is None:
+        raise GdSqlError("Give a new name, --experiment or --domain.")
+    run_ids = warehouse.rename(run, name, experiment=experiment, domain=domain)
+    runs(warehouse=warehouse, printer=Printer(), options={"runs": run_ids})
+
+
+def remove(
+    names: Annotated[list[str], typer.Argument(metavar="RUN...", help="Names, ids or globs.")],
+    *,
+    warehouse: Warehouse,
+) -> None:
+    """Delete runs from the warehouse. Their files are not touched."""
+    for name in warehouse.remove(*names):
+        say(f"removed {name}")
+
+
+def tools(
+    unknown: Annotated[
+        Path | None, typer.Option(help="Write the tools of no known type to this CSV, to fill in.")
+    ] = None,
+    load: Annotated[Path | None, typer.Option(help="Load tool types from this CSV.")] = None,
+    reset: Annotated[
+        list[str] | None, typer.Option(metavar="TOOL", help="Take back the type that you gave.")
+    ] = None,
+    *,
+    warehouse: Warehouse,
+    printer: Printer,
+    options: Selection,
+) -> None:
+    """List the tools with their types, or type the unknown ones."""
+    if reset:
+        warehouse.set_tool_types(dict.fromkeys(reset))
+    if load:
+        say(f"Typed {counted(warehouse.set_tool_types(load), 'tool')}.")
+    with warehouse.session(**options) as session:
+        if load or reset:
+            used = [tool for (tool,) in session.rows("select distinct tool from run_tools")]
+            for (tool,) in session.rows("select tool from tool_overrides order by tool"):
+                if tool not in used:
+                    say(f"No run uses {tool}.{suggestion(tool, used)}")
+            say(left_out(session))
+        if unknown:
+            if unknown.exists():
+                raise GdSqlError(f"{unknown} exists and may hold your work. Name another file.")
+            table = session.table(
+                "select tool, null as tool_type, sum(calls) as calls, sum(rejected) as rejected, "
+                "sum(gold_actions) as gold_actions from tool_usage where tool_type is null "
+                "group by tool order by tool"
+            )
+            advice = (
+                f"It has {counted(len(table.rows), 'tool')}. Fill in tool_type "
+                f'({", ".join(TOOL_TYPES)}), then run `gd-sql tools --load "{unknown}"`.'
+            )
+            Printer("csv", unknown).tables(replace(table, notes=[advice]))
+        elif not load and not reset:
+            printer.tables(build_table(session, "tools"))
+
+
+def equivalences(
+    load: Annotated[
+        Path | None, typer.Option(help="Replace your equivalences with those in this CSV.")
+    ] = None,
+    *,
+    warehouse: Warehouse,
+    printer: Printer,
+) -> None:
+    """List what the effective rule holds equivalent, or load your own."""
+    if load:
+        warehouse.set_equivalences(load)
+    with warehouse.session() as session:
+        printer.tables(build_table(session, "equivalences"))

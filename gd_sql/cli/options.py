@@ -1,0 +1,96 @@
+"""The options that commands share, each declared once."""
+
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any, get_args, get_origin
+
+import typer
+
+from gd_sql.cli.console import Printer
+from gd_sql.output.formats import Format
+from gd_sql.session import Actor, Basis, By, Options, Rule
+from gd_sql.warehouse import Warehouse
+
+Group = dict[str, Any]
+
+
+def _option(kind: Any, flag: str, panel: str, text: str, **extra: Any) -> Any:
+    option = typer.Option(flag, help=text, rich_help_panel=panel, show_default=False, **extra)
+    return Annotated[kind | None, option]
+
+
+def _selector(flag: str, text: str) -> Any:
+    return _option(list[str], flag, "Selection", f"{text} May be repeated.", metavar="NAME")
+
+
+_DB: Group = {
+    "db": _option(
+        Path, "--db", "Options", "The warehouse. Default: GD_SQL_DB, or warehouse/gd.duckdb."
+    )
+}
+_OUTPUT: Group = {
+    "style": _option(Format, "--format", "Output", "How to print. Default: table."),
+    "out": _option(Path, "--out", "Output", "Write to this file, as UTF-8."),
+}
+_SELECTION: Group = {
+    "runs": _selector("--run", "Only this run: a name, id or glob."),
+    "experiments": _selector("--experiment", "Only this experiment."),
+    "domains": _selector("--domain", "Only this domain."),
+}
+_FORMULA: Group = {
+    "rule": _option(Rule, "--rule", "Settings", "Default: exact; summary and stats show both."),
+    "basis": _option(Basis, "--basis", "Settings", "What a step is. Default: writes."),
+    "window": _option(int, "--window", "Settings", "Steps in a window. Default: 10.", min=1),
+    "actor": _option(Actor, "--actor", "Settings", "Whose calls to score. Default: agent."),
+}
+_POOLING: Group = {
+    "exclude_tasks": _selector("--exclude-task", "Leave out this task: ID or DOMAIN:ID."),
+    "by": _option(By, "--by", "Settings", "What to pool in a domain. Default: experiment."),
+}
+_RESAMPLING: Group = {
+    "resamples": _option(int, "--resamples", "Statistics", "Default: 2000.", min=1),
+    "seed": _option(int, "--seed", "Statistics", "Default: 0.", min=0),
+}
+
+# A command takes a group of options by declaring one parameter with one of these types.
+Formula = Annotated[Options, _FORMULA]
+Selection = Annotated[Options, _SELECTION]
+Scoring = Annotated[Options, _SELECTION | _FORMULA | _POOLING]
+Testing = Annotated[Options, _SELECTION | _FORMULA | _POOLING | _RESAMPLING]
+
+
+def _group_of(annotation: Any) -> tuple[Group, Callable[..., object]] | None:
+    if annotation is Warehouse:
+        return _DB, lambda db=None: Warehouse(db)
+    if annotation is Printer:
+        return _OUTPUT, Printer
+    if get_origin(annotation) is Annotated and get_args(annotation)[0] is Options:
+        return get_args(annotation)[1], dict
+    return None
+
+
+def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Show Typer each group's options in place of the one parameter that receives them."""
+    own, shared, groups = [], [], {}
+    for parameter in inspect.signature(command).parameters.values():
+        if group := _group_of(parameter.annotation):
+            groups[parameter.name] = group
+            shared += [
+                inspect.Parameter(name, parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+                for name, annotation in group[0].items()
+            ]
+        else:
+            own.append(parameter)
+
+    @wraps(command)
+    def run(**given: Any) -> None:
+        for target, (names, build) in groups.items():
+            values = {name: given.pop(name) for name in names}
+            given[target] = build(**{k: v for k, v in values.items() if v not in (None, [])})
+        command(**given)
+
+    run.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in [*own, *shared]}
+    return run

@@ -1,0 +1,1 @@
+"""Tables and conversations as text. Whatever the data holds stays text."""

@@ -1,0 +1,89 @@
+"""Single values as people read them, and escaping them for each medium."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime
+
+NULL = "-"
+BLOCKS = "▁▂▃▄▅▆▇█"
+ASCII_BLOCKS = "_.:-=+*#"
+
+_SPARKLINE_WIDTH = 40
+_P_COLUMNS = ("p", "p_uncorrected")
+# Control codes, and the marks that reorder or break a line.
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_MARKDOWN = re.compile(r"[\\`*\[\]<>|~&$#!@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
+_LATEX = str.maketrans({
+    **{mark: f"\\{mark}" for mark in "&%$#_{}"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    # At the start of a row these would be read as arguments of the \\ before it.
+    "[": "{[}",
+    "]": "{]}",
+    "*": "{*}",
+})  # fmt: skip
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")  # noqa: RUF001
+_NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
+
+
+def printable(text: str) -> str:
+    """One line, with control codes spelled out."""
+    return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def printable_lines(text: str) -> list[str]:
+    return [printable(line.expandtabs(4)) for line in re.split(r"\r?\n", text)]
+
+
+def for_markdown(text: str) -> str:
+    return _MARKDOWN.sub(r"\\\g<0>", printable(text))
+
+
+def for_latex(text: str) -> str:
+    return re.sub("-(?=-)", "-{}", printable(text).translate(_LATEX))
+
+
+def for_spreadsheet(text: str) -> str:
+    """A leading quote keeps a spreadsheet from running the text as a formula."""
+    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+
+
+def from_spreadsheet(text: str) -> str:
+    return text[1:] if text.startswith("'") and _FORMULA.match(text[1:]) else text
+
+
+def sparkline(values: Sequence[float | None], blocks: str = BLOCKS) -> str:
+    """Values from 0 to 1. A long series is sampled evenly, with both ends kept."""
+    if len(values) > _SPARKLINE_WIDTH:
+        stride = (len(values) - 1) / (_SPARKLINE_WIDTH - 1)
+        values = [values[round(index * stride)] for index in range(_SPARKLINE_WIDTH)]
+    return "".join(" " if v is None else blocks[round(v * (len(blocks) - 1))] for v in values)
+
+
+def p_value(p: float) -> str:
+    if p < 1e-300:  # Past this a float underflows to 0, which p never is.
+        return "<1e-300"
+    return f"{p:.3f}" if p >= 0.001 else f"{p:.1e}"
+
+
+def readable(value: object, column: str = "", blocks: str = BLOCKS) -> str:
+    """A value of one of gd-sql's own tables, rounded for reading."""
+    if isinstance(value, float):
+        if column.startswith("median_"):
+            return f"{value:g}"
+        return p_value(value) if column in _P_COLUMNS else f"{value:z.3f}"
+    if isinstance(value, list):
+        return sparkline(value, blocks)
+    return "" if value is None and column == "note" else exact(value)
+
+
+def exact(value: object) -> str:
+    if value is None:
+        return NULL
+    if isinstance(value, bool):
+        return str(value).lower()
+    return value.isoformat(" ") if isinstance(value, datetime) else str(value)

@@ -1,0 +1,39 @@
+"""Whether a score rises or falls along a sequence of simulations."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gd_sql.statistics.resampling import Floats, Resampling
+
+
+class Trend(NamedTuple):
+    n: int
+    rho: float | None = None
+    p: float | None = None
+    note: str | None = None
+
+
+def trend(scores: Floats, tasks: int, resampling: Resampling) -> Trend:
+    """Spearman's correlation of the scores with their order, with p from permuting them."""
+    n = len(scores)
+    if n < 3:
+        return Trend(n, note="fewer than 3 simulations have this score")
+    if tasks == 1:
+        return Trend(n, note="a single task")
+    _, tie, sizes = np.unique(scores, return_inverse=True, return_counts=True)
+    if len(sizes) == 1:
+        return Trend(n, note="all scores are tied")
+    ranks = _standardised((np.cumsum(sizes) - sizes / 2)[tie])
+    places = _standardised(np.arange(n, dtype=np.float64))
+    rho = float(ranks @ places)
+
+    def permuted(random: np.random.Generator, size: int) -> Floats:
+        return random.permuted(np.tile(ranks, (size, 1)), axis=1) @ places
+
+    return Trend(n, max(-1.0, min(1.0, rho)), resampling.p_value(rho, n, permuted))
+
+
+def _standardised(values: Floats) -> Floats:
+    centred = values - values.mean()
+    return np.asarray(centred / np.linalg.norm(centred))

@@ -1,0 +1,64 @@
+"""A small result table. It is plain Python, so that quick commands need not load Arrow."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, get_args, get_type_hints
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+Row = tuple[Any, ...]
+
+_SQL_TYPES = {str: "VARCHAR", int: "BIGINT", float: "DOUBLE", bool: "BOOLEAN"}
+
+
+@dataclass(frozen=True)
+class Table:
+    """`shown` is the columns that fit a screen or a page. CSV and JSON get them all."""
+
+    columns: tuple[str, ...]
+    types: tuple[str, ...]
+    rows: list[Row]
+    title: str = ""
+    shown: tuple[str, ...] = ()
+    notes: list[str] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, labels: Sequence[tuple[str, str]], result: type, rows: Iterable[Row]) -> "Table":
+        """A table of label columns followed by the fields of a NamedTuple."""
+        columns = [*labels] + [
+            (name, _SQL_TYPES[(get_args(hint) or [hint])[0]])
+            for name, hint in get_type_hints(result).items()
+        ]
+        return cls(tuple(c[0] for c in columns), tuple(c[1] for c in columns), list(rows))
+
+    def titled(self, title: str, shown: str = "", notes: Iterable[str] = ()) -> "Table":
+        return replace(self, title=title, shown=tuple(shown.split()), notes=[n for n in notes if n])
+
+    def records(self) -> list[dict[str, Any]]:
+        return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
+
+    def for_reading(self) -> "Table":
+        """Only the shown columns, less a `note` column with nothing in it."""
+        if not self.shown:
+            return self
+        kept = [self.columns.index(name) for name in self.shown]
+        kept = [i for i in kept if self.columns[i] != "note" or any(row[i] for row in self.rows)]
+        return replace(
+            self,
+            columns=tuple(self.columns[i] for i in kept),
+            types=tuple(self.types[i] for i in kept),
+            rows=[tuple(row[i] for i in kept) for row in self.rows],
+            shown=(),
+        )
+
+    def to_arrow(self) -> "pa.Table":
+        """The notes go in the schema's metadata."""
+        import pyarrow as pa
+
+        known = {"VARCHAR": "string", "BIGINT": "int64", "DOUBLE": "double", "BOOLEAN": "bool"}
+        arrays = [
+            pa.array([row[index] for row in self.rows], known.get(sql_type))
+            for index, sql_type in enumerate(self.types)
+        ]
+        return pa.table(arrays, list(self.columns), metadata={"notes": "\n".join(self.notes)})

@@ -1,0 +1,178 @@
+"""The Python API. The command line is a thin layer over it."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, Unpack
+
+from gd_sql import database, runs, user_csv
+from gd_sql.analyses import build_table
+from gd_sql.errors import QueryError
+from gd_sql.querying import user_query
+from gd_sql.session import Options, Parameters, Session, open_session
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from gd_sql.ingestion.outcomes import IngestReport
+
+StrPath = str | os.PathLike[str]
+
+DEFAULT_DB = Path("warehouse", "gd.duckdb")
+
+
+class Warehouse:
+    """A warehouse file. It is open only during a call, so an idle notebook blocks no one.
+
+    With no `path` it is GD_SQL_DB, or else warehouse/gd.duckdb. The first ingest creates it.
+    """
+
+    def __init__(self, path: StrPath | None = None) -> None:
+        self.path = Path(path or os.environ.get("GD_SQL_DB") or DEFAULT_DB).expanduser()
+
+    def __repr__(self) -> str:
+        return f"Warehouse({str(self.path)!r})"
+
+    def ingest(
+        self,
+        paths: StrPath | Iterable[StrPath],
+        *,
+        experiment: str | None = None,
+        workers: int | None = None,
+        scheduler: str | None = None,
+        progress: Callable[[int, int], None] | None = None,
+        strict: bool = True,
+    ) -> "IngestReport":
+        """Load the runs in these files, folders and globs.
+
+        Good runs go in even if others are bad. The first bad one is then raised as an InputError,
+        unless `strict` is false. `progress` is called with the bytes read and the total.
+        """
+        from gd_sql.ingestion import executors, pipeline
+
+        # Spawned workers import the caller's script again, which is safe only if it expects that.
+        workers = workers or (executors.default_workers() if executors.CAN_FORK else 1)
+        paths = [paths] if isinstance(paths, str | os.PathLike) else paths
+        report = pipeline.ingest(self.path, paths, experiment, workers, scheduler, progress)
+        if strict and report.errors:
+            raise report.errors[0]
+        return report
+
+    def query(
+        self, sql: str, parameters: Parameters = None, **options: Unpack[Options]
+    ) -> "pa.Table":
+        """Run read-only SQL."""
+        with self.session(**options) as session, user_query(session, sql) as statement:
+            return session.connection.sql(statement, params=parameters).to_arrow_table()
+
+    def table(self, name: str, **options: Unpack[Options]) -> "pa.Table":
+        """Any of the tables that the commands print, by the name that --part gives it."""
+        with self.session(**options) as session:
+            return build_table(session, name).to_arrow()
+
+    def summary(self, **options: Unpack[Options]) -> "pa.Table":
+        """The headline of each experiment and domain."""
+        return self.table("headline", **options)
+
+    def stats(self, **options: Unpack[Options]) -> "pa.Table":
+        """Each score's AUC, interval and p."""
+        return self.table("auc", **options)
+
+    def compare(
+        self,
+        a: str,
+        b: str,
+        part: Literal["differences", "tools", "tasks"] = "differences",
+        **options: Unpack[Options],
+    ) -> "pa.Table":
+        """B less A, paired by task. Each side is a run or an experiment."""
+        from gd_sql.analyses.comparison import compare_only
+
+        with self.session(**options) as session:
+            return compare_only(session, a, b)._asdict()[part].to_arrow()
+
+    def export(
+        self, out: StrPath, *, partition_by_run: bool = False, **options: Unpack[Options]
+    ) -> dict[str, Any]:
+        """Write Parquet files to a folder, and return their manifest."""
+        from gd_sql.exporting import export
+
+        with self.session(**options) as session:
+            return export(session, Path(out), partition_by_run=partition_by_run)
+
+    def report(self, out: StrPath, **options: Unpack[Options]) -> None:
+        """Write the report: Markdown if `out` ends in .md, else HTML."""
+        from gd_sql.report import write_report
+
+        with self.session(**options) as session:
+            write_report(session, Path(out))
+
+    def figures(
+        self,
+        out: StrPath,
+        formats: Sequence[str] = ("pdf",),
+        *,
+        simulation: str | None = None,
+        **options: Unpack[Options],
+    ) -> list[Path]:
+        """Write the figures to a folder as pdf, svg or png. `simulation` picks the specimen."""
+        from gd_sql.figures import write_figures
+
+        with self.session(**options) as session:
+            return write_figures(session, Path(out), formats, simulation)
+
+    def remove(self, *names: str) -> list[str]:
+        """Delete runs, by name, id or glob pattern, and return their names. Files are not touched."""
+        with database.changing(self.path) as connection:
+            found = runs.named(connection, names)
+            runs.delete_runs(connection, [run.run_id for run in found])
+        return [run.run_name for run in found]
+
+    def rename(
+        self,
+        run: str,
+        name: str | None = None,
+        *,
+        experiment: str | None = None,
+        domain: str | None = None,
+    ) -> list[str]:
+        """Change a run's name, experiment ("" for none) or domain. Returns the ids of the runs."""
+        with database.changing(self.path) as connection:
+            run_ids = [found.run_id for found in runs.named(connection, [run])]
+            if name is not None:
+                if len(run_ids) > 1:
+                    raise QueryError(f"{run} fits {len(run_ids)} runs, which cannot share a name.")
+                runs.set_name(connection, run_ids[0], name)
+            if experiment is not None:
+                runs.set_experiment(connection, run_ids, experiment)
+            if domain is not None:
+                runs.set_domain(connection, run_ids, domain)
+        return run_ids
+
+    def set_tool_types(self, types: Mapping[str, str | None] | StrPath) -> int:
+        """Type tools, from a mapping or a CSV file, and return how many have a type.
+
+        In a mapping, None takes an earlier type back. A blank cell in a file changes nothing.
+        """
+        if not isinstance(types, Mapping):
+            types = {k: v for k, v in user_csv.read_tool_types(Path(types)).items() if v}
+        rows = [row for row in user_csv.checked_tool_types(types).items() if row[1]]
+        with database.changing(self.path) as connection:
+            connection.execute("delete from tool_overrides where tool in ?", [list(types) or [""]])
+            for row in rows:
+                connection.execute("insert into tool_overrides values (?, ?)", row)
+        return len(rows)
+
+    def set_equivalences(self, path: StrPath) -> int:
+        """Replace the user's equivalences with those in a CSV file, and return how many it has."""
+        rows = user_csv.read_equivalences(Path(path))
+        with database.changing(self.path) as connection:
+            connection.execute("delete from user_equivalences")
+            for row in rows:
+                connection.execute("insert into user_equivalences values (?, ?, ?, ?)", row)
+        return len(rows)
+
+    def session(self, **options: Unpack[Options]) -> AbstractContextManager[Session]:
+        """Internal: the open connection that the commands share."""
+        return open_session(self.path, options)
