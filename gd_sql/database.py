@@ -1,6 +1,7 @@
 """Opening the warehouse file safely."""
 
 import os
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,7 +13,7 @@ from duckdb import DuckDBPyConnection
 from gd_sql._version import __version__
 from gd_sql.errors import WarehouseError
 from gd_sql.quoting import literal
-from gd_sql.schema.install import Installed, install
+from gd_sql.schema.install import Installed, definitions_hash, install
 
 CATALOG = "warehouse"
 # The older storage format opens in lagging shells and BI drivers. Small row groups let a large
@@ -67,16 +68,24 @@ def transaction(connection: DuckDBPyConnection) -> Iterator[None]:
     connection.execute("commit")
 
 
+def template_path() -> Path:
+    """The empty warehouse made when the package was built. Once sql/ is edited, there is none."""
+    return Path(__file__).parent / "schema" / f"empty-{definitions_hash()}.duckdb"
+
+
 def create(path: Path) -> None:
     """Make an empty warehouse. It gets its name only when whole, so a kill leaves no half."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=f".{path.name}-", dir=path.parent) as folder:
             draft = Path(folder, "draft.duckdb")
-            with _attached(draft, _FOR_WRITING) as connection:
-                with transaction(connection):
-                    install(connection)
-                connection.execute("checkpoint")
+            if template_path().exists():
+                shutil.copyfile(template_path(), draft)
+            else:
+                with _attached(draft, _FOR_WRITING) as connection:
+                    with transaction(connection):
+                        install(connection)
+                    connection.execute("checkpoint")
             if not exists(path):
                 # A log left by a deleted warehouse would be replayed into this one.
                 Path(f"{path}.wal").unlink(missing_ok=True)

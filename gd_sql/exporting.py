@@ -81,7 +81,8 @@ def _write_draft(session: Session, draft: Path, partition_by_run: bool) -> dict[
 
 
 def _copy(session: Session, name: str, draft: Path, partition_by_run: bool) -> int:
-    types = dict(session.rows("select name, type from pragma_table_info(?)", [name]))
+    relation = session.connection.sql(f"from {name}")
+    types = dict(zip(relation.columns, map(str, relation.types), strict=True))
     columns = filter(None, (_plain_column(*column) for column in types.items()))
     is_view = name in definitions() and definitions()[name].kind == "view"
     query = f"select {', '.join(columns)} from {name} {'order by all' if is_view else ''}"

@@ -87,10 +87,10 @@ class Warehouse:
         **options: Unpack[Options],
     ) -> "pa.Table":
         """B less A, paired by task. Each side is a run or an experiment."""
-        from gd_sql.analyses.comparison import compare_only
+        from gd_sql.analyses.comparison import compare_named
 
         with self.session(**options) as session:
-            return compare_only(session, a, b)._asdict()[part].to_arrow()
+            return compare_named(session, a, b)._asdict()[part].to_arrow()
 
     def export(
         self, out: StrPath, *, partition_by_run: bool = False, **options: Unpack[Options]

@@ -14,6 +14,8 @@ from gd_sql.statistics.paired import Difference, paired_difference
 from gd_sql.statistics.resampling import Resampling
 from gd_sql.table import Table
 
+Side = tuple[str, list[Run]]
+
 _MEASURES = ("success_rate", "gd_mean", "omission_rate", "total_drift")
 _MOVERS = 10
 _LABELS = [("domain", "VARCHAR"), ("measure", "VARCHAR"), ("coverage", "DOUBLE")]
@@ -25,30 +27,25 @@ class Comparison(NamedTuple):
     tasks: Table
 
 
-def _sides(session: Session, a: str, b: str) -> tuple[list[Run], list[Run]]:
+def compare_named(session: Session, a: str, b: str) -> Comparison:
+    """Compare by name in a fresh session, without scoring the runs that are on neither side."""
     fields = ("experiment", "run_name", "run_id")
-    side_a, side_b = (matching(session.runs, [n], "run or experiment", *fields) for n in (a, b))
-    if both := set(side_a) & set(side_b):
+    runs_a, runs_b = (matching(session.runs, [n], "run or experiment", *fields) for n in (a, b))
+    if both := set(runs_a) & set(runs_b):
         raise QueryError(f"The run {min(both).run_name} is on both sides of the comparison.")
-    return side_a, side_b
+    session.narrow(runs_a + runs_b)
+    return compare(session, (a, runs_a), (b, runs_b))
 
 
-def compare_only(session: Session, a: str, b: str) -> Comparison:
-    """Compare in a fresh session, without scoring the runs that are on neither side."""
-    side_a, side_b = _sides(session, a, b)
-    session.narrow(side_a + side_b)
-    return compare(session, a, b)
-
-
-def compare(session: Session, a: str, b: str) -> Comparison:
-    for variable, side in zip(("gd_a", "gd_b"), _sides(session, a, b), strict=True):
-        session.rows(f"set variable {variable} = {literal_list(run.run_id for run in side)}")
+def compare(session: Session, side_a: Side, side_b: Side) -> Comparison:
+    for variable, (_, runs) in (("gd_a", side_a), ("gd_b", side_b)):
+        session.rows(f"set variable {variable} = {literal_list(run.run_id for run in runs)}")
     session.keep("simulation_scores")
     table = session.table("from compared_tasks order by domain, task_id")
     tasks = table.records()
     shared = [task for task in tasks if task["simulations_a"] and task["simulations_b"]]
     differences = _differences(shared, Resampling(session.resamples, session.seed)).titled(
-        f"B ({b}) less A ({a}), paired by task ({settings_in_words(session)})",
+        f"B ({side_b[0]}) less A ({side_a[0]}), paired by task ({settings_in_words(session)})",
         "domain measure tasks coverage a b difference low high p note",
         [
             *_notices(tasks, shared),

@@ -33,10 +33,10 @@ def scores_under_each_rule(session: Session, sql: str) -> Table:
     return under_each_rule(session, build)
 
 
-def left_out(session: Session) -> str:
+def left_out(session: Session, *, with_advice: bool = True) -> str:
     """The sentence that goes with every average."""
     session.keep("simulation_status")
-    counts = dict(
+    counts: dict[str | None, int] = dict(
         session.rows(
             "select unscored_reason, count(*) from simulation_status group by 1 order by 1"
         )
@@ -46,7 +46,7 @@ def left_out(session: Session) -> str:
     if counts:
         reasons = ", ".join(f"{number:,} {reason}" for reason, number in counts.items())
         sentence += f" Left out: {reasons}."
-    if "unknown_tool_type" in counts:
+    if with_advice and "unknown_tool_type" in counts:
         sentence += " " + how_to_type_tools(session)
     if tasks := session.options.get("exclude_tasks"):
         sentence += f" Excluded tasks: {tasks if isinstance(tasks, str) else ', '.join(tasks)}."

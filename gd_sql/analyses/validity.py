@@ -78,7 +78,7 @@ def sensitivity(session: Session) -> Table:
                 session.keep("simulation_status", "tool_demand", "step_tallies")
                 rows += [
                     (group, domain, basis, window, *separation(cells, None))
-                    for (group, domain, _), cells in _samples(
+                    for (group, domain, _), cells in samples(
                         session, "(from score_values where score = 'gd_mean')", keep_groups=False
                     )
                 ]
@@ -108,15 +108,15 @@ def _separations(session: Session, view: str, *, keep_groups: bool) -> Table:
 
     def build() -> Table:
         session.keep("simulation_scores")
-        samples = _samples(session, view, keep_groups=keep_groups)
-        rows = [(*labels, *separation(cells, resampling)) for labels, cells in samples]
+        found = samples(session, view, keep_groups=keep_groups)
+        rows = [(*labels, *separation(cells, resampling)) for labels, cells in found]
         rows.sort(key=lambda row: SCORES.index(row[2]) if row[2] in SCORES else 0)
         return Table.of(_LABELS, Separation, rows)
 
     return under_each_rule(session, build)
 
 
-def _samples(session: Session, values: str, *, keep_groups: bool) -> Iterator[tuple[Row, Cells]]:
+def samples(session: Session, values: str, *, keep_groups: bool) -> Iterator[tuple[Row, Cells]]:
     """The cells of each group and score. A pool stands beside its groups, or in their place."""
     pool = f"[group_name, '{POOLED}']" if keep_groups else f"['{POOLED}']"
     rows = session.rows(

@@ -134,10 +134,10 @@ def compare(
 
     Parts: differences, tools, tasks.
     """
-    from gd_sql.analyses.comparison import compare_only
+    from gd_sql.analyses.comparison import compare_named
 
     with warehouse.session(**options) as session:
-        tables = compare_only(session, a, b)._asdict()
+        tables = compare_named(session, a, b)._asdict()
     printer.parts(tables.__getitem__, part, list(tables))
 
 

@@ -149,7 +149,10 @@ def _stored_relatives(connection: DuckDBPyConnection, staged: list[StagedRun]) -
         """,
         [[str(run.path) for run in staged]],
     ).fetchall()
-    runs = {row[0]: KnownRun(row[0], Path(row[1]), *row[2:], is_stored=True) for row in rows}
+    runs = {
+        run_id: KnownRun(run_id, Path(path), sha256, header_hash, has_timestamp, is_stored=True)
+        for run_id, path, sha256, header_hash, has_timestamp in rows
+    }
     if not runs:
         return []
     chosen = "where run_id in (select unnest(?::varchar[]))"

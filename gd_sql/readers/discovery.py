@@ -49,7 +49,7 @@ def discover(paths: Iterable[str | os.PathLike[str]]) -> tuple[list[Source], lis
     """The sources in the order given, each once, and the paths that lead to none."""
     errors: list[InputError] = []
     files: dict[Path, bool] = {}
-    for given in map(os.fspath, paths):
+    for given in (os.fspath(path) for path in paths):
         path = Path(os.path.expanduser(given))  # noqa: PTH111 - leaves an unknown ~name alone
         if os.path.isfile(path):  # noqa: PTH113 - a glob is no valid name on Windows
             files[path.resolve()] = True

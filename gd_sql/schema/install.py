@@ -16,12 +16,13 @@ from gd_sql.schema.definitions import SQL_DIR, definitions, read_sql
 FORMAT_VERSION = 1
 _SEEDED_TABLES = ("tool_catalogue", "built_in_equivalences")
 
-_OBJECTS = """
-    select table_name, 'table' from duckdb_tables() where {here}
-    union all select view_name, 'view' from duckdb_views() where {here}
-    union select function_name, replace(function_type, 'table_macro', 'macro')
-    from duckdb_functions() where {here}
-""".format(here="database_name = current_database() and schema_name = 'main'")
+HERE = "database_name = current_database() and schema_name = 'main'"
+_OBJECTS = f"""
+    select table_name, 'table' from duckdb_tables() where {HERE}
+    union all select view_name, 'view' from duckdb_views() where {HERE}
+    union select function_name, replace(function_type, 'table_macro', 'macro table')
+    from duckdb_functions() where {HERE}
+"""
 
 
 class Installed(NamedTuple):
@@ -85,22 +86,22 @@ def _clear_for_upgrade(connection: DuckDBPyConnection, installed: Installed) -> 
 
 
 def _comment(connection: DuckDBPyConnection) -> None:
-    statements = []
     meanings: dict[str, str] = {}
     for definition in definitions().values():
         meanings = definition.column_comments | meanings
-    for name, definition in definitions().items():
-        if definition.kind == "macro":
-            continue
-        statements.append(
-            f"comment on {definition.kind} {name} is {literal(definition.description)}"
-        )
-        comments = meanings | definition.column_comments
-        statements += [
-            f"comment on column {name}.{identifier(column)} is {literal(comments[column])}"
-            for (column,) in connection.execute(
-                "select name from pragma_table_info(?)", [name]
-            ).fetchall()
-            if column in comments
-        ]
+    statements = []
+    for name, columns in connection.execute(
+        f"select table_name, list(column_name) from duckdb_columns() where {HERE} group by 1"
+    ).fetchall():
+        if name in definitions():
+            definition = definitions()[name]
+            comments = meanings | definition.column_comments
+            statements.append(
+                f"comment on {definition.kind} {name} is {literal(definition.description)}"
+            )
+            statements += [
+                f"comment on column {name}.{identifier(column)} is {literal(comments[column])}"
+                for column in columns
+                if column in comments
+            ]
     connection.execute(";".join(statements))

@@ -3,18 +3,17 @@
 from gd_sql.errors import QueryError
 from gd_sql.runs import suggestion
 from gd_sql.schema.definitions import definitions
+from gd_sql.schema.install import HERE
 from gd_sql.schema.lineage import dependencies
 from gd_sql.session import Session
 from gd_sql.table import Table
-
-_HERE = "database_name = current_database() and schema_name = 'main'"
 
 
 def _comments(session: Session) -> dict[str, str | None]:
     return dict(
         session.rows(
-            f"select table_name, comment from duckdb_tables() where {_HERE} "
-            f"union all select view_name, comment from duckdb_views() where {_HERE}"
+            f"select table_name, comment from duckdb_tables() where {HERE} "
+            f"union all select view_name, comment from duckdb_views() where {HERE}"
         )
     )
 
@@ -38,7 +37,7 @@ def columns(session: Session, relation: str, *, read_by: bool = True) -> Table:
         lineage["Read by"] = [n for n in comments if n in definitions() and relation in _reads(n)]
     return session.table(
         'select column_name as "column", data_type as type, comment as meaning '
-        f"from duckdb_columns() where {_HERE} and table_name = ? order by column_index",
+        f"from duckdb_columns() where {HERE} and table_name = ? order by column_index",
         [relation],
     ).titled(
         f"{relation}: {comments[relation] or 'One of your own.'}",

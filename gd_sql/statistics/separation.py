@@ -85,6 +85,14 @@ def separation(cells: Cells, resampling: Resampling | None) -> Separation:
     return result._replace(note="; ".join(notes) or None)
 
 
+def roc_points(cells: Cells) -> tuple[Floats, Floats]:
+    """The shares of successes and of failures at or above each score, from the highest down."""
+    known = ~np.isnan(cells.value)
+    _, rank = np.unique(-cells.value[known], return_inverse=True)
+    x, y = (np.bincount(rank + 1, c[known]).cumsum() for c in (cells.successes, cells.failures))
+    return x / x[-1], y / y[-1]
+
+
 def _auc(failures: Floats, successes: Floats) -> Floats:
     """From the counts at each score, in rising order. NaN where one outcome is absent."""
     beaten = np.cumsum(successes, axis=-1) - successes / 2

@@ -29,7 +29,8 @@ def trend(scores: Floats, tasks: int, resampling: Resampling) -> Trend:
     rho = float(ranks @ places)
 
     def permuted(random: np.random.Generator, size: int) -> Floats:
-        return random.permuted(np.tile(ranks, (size, 1)), axis=1) @ places
+        shuffled: Floats = random.permuted(np.tile(ranks, (size, 1)), axis=1)
+        return shuffled @ places
 
     return Trend(n, max(-1.0, min(1.0, rho)), resampling.p_value(rho, n, permuted))
 
