@@ -11,8 +11,12 @@ from gd_sql.errors import QueryError
 from gd_sql.runs import suggestion
 from gd_sql.session import Session
 
-# CREATE is here for temporary objects, which PIVOT needs. The file itself is open read-only.
-_ALLOWED = (StatementType.SELECT, StatementType.SET, StatementType.CREATE, StatementType.EXPLAIN)
+# The file is open read-only, so CREATE can make only temporary objects.
+_HARMLESS = (StatementType.SELECT, StatementType.SET, StatementType.CREATE)
+# EXPLAIN ANALYZE runs the statement inside it, and any statement with a PIVOT is a MULTI.
+_WRAPPERS = (StatementType.EXPLAIN, StatementType.MULTI)
+_WRITES_FILES = re.compile(r"(copy|export|attach|install|load)\b", re.IGNORECASE)
+_ONLY_READS = "`query` only reads. To write, open the file in the DuckDB shell."
 _UNKNOWN_RELATION = re.compile(r'Table with name "?([^\s"]+)"? does not exist')
 _UNKNOWN_COLUMN = re.compile(r'(?:Referenced column|does not have a column named) "([^"]+)"')
 
@@ -25,12 +29,8 @@ def user_query(session: Session, sql: str) -> Iterator[str]:
         statements = connection.extract_statements(sql)
         if not statements:
             raise QueryError("The query is empty.")
-        if not all(_only_reads(session, statement) for statement in statements):
-            raise QueryError("`query` only reads. To write, open the file in the DuckDB shell.")
-        # The statements that a PIVOT expands to have no text of their own.
-        if any(not statement.query.strip() for statement in statements):
-            yield sql
-            return
+        if not all(map(_only_reads, statements)):
+            raise QueryError(_ONLY_READS)
         for statement in statements[:-1]:
             connection.execute(statement).fetchall()
         yield statements[-1].query
@@ -38,17 +38,16 @@ def user_query(session: Session, sql: str) -> Iterator[str]:
         raise QueryError(_explain(session, str(error))) from None
 
 
-def _only_reads(session: Session, statement: duckdb.Statement) -> bool:
-    if statement.type != StatementType.EXPLAIN:
-        return statement.type in _ALLOWED
-    # EXPLAIN ANALYZE runs the statement inside it.
-    inner = re.sub(r"(?is)^.*?explain(\s+analy[sz]e|\s*\(.*?\))?", "", statement.query, count=1)
-    return all(s.type == StatementType.SELECT for s in session.connection.extract_statements(inner))
+def _only_reads(statement: duckdb.Statement) -> bool:
+    if statement.type not in _WRAPPERS:
+        return statement.type in _HARMLESS
+    text = statement.query.encode("ascii", "replace").decode()
+    return not any(_WRITES_FILES.match(text, start) for start, _ in duckdb.tokenize(text))
 
 
 def _explain(session: Session, message: str) -> str:
     if "read-only mode" in message:
-        return "`query` only reads. To write, open the file in the DuckDB shell."
+        return _ONLY_READS
     relation, column = _UNKNOWN_RELATION.search(message), _UNKNOWN_COLUMN.search(message)
     if not relation and not column:
         return message

@@ -16,7 +16,7 @@ def under_each_rule(session: Session, build: Callable[[], Table]) -> Table:
         with session.using(rule=rule):
             table = build()
         rows += [(*row[:2], rule, *row[2:]) for row in table.rows]
-    rows.sort(key=lambda row: (row[1] or "", row[0] == POOLED, row[0]))
+    rows.sort(key=lambda row: (row[0] != POOLED, row[1] or "", row[0]))
     return replace(
         table,
         columns=(*table.columns[:2], "rule", *table.columns[2:]),

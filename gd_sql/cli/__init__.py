@@ -1,6 +1,5 @@
 """The gd-sql command. Commands import what they need when they run, to start quickly."""
 
-import os
 import sys
 from typing import Annotated
 
@@ -10,6 +9,7 @@ from gd_sql._version import __version__
 from gd_sql.cli import analyse, load, manage, share
 from gd_sql.cli.console import complain, prepare_streams
 from gd_sql.cli.options import with_shared_options
+from gd_sql.cli.start_up import trim_start_up
 from gd_sql.errors import GdSqlError
 
 COMMANDS = {
@@ -63,11 +63,11 @@ def build_app(invoked: str | None = None) -> typer.Typer:
 
 def main() -> None:
     prepare_streams()
-    # NumPy's arrays here are small, and idle BLAS threads would spin on DuckDB's cores.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    invoked = sys.argv[1] if sys.argv[1:] else None
+    trim_start_up(invoked)
     try:
         # Left to itself on Windows, the parser would expand * in SQL and in run patterns.
-        build_app(sys.argv[1] if sys.argv[1:] else None)(sys.argv[1:], prog_name="gd-sql")
+        build_app(invoked)(sys.argv[1:], prog_name="gd-sql")
     except GdSqlError as error:
         complain(error)
         sys.exit(1)

@@ -10,7 +10,7 @@ from gd_sql.output.text import readable
 from gd_sql.session import Session
 from gd_sql.statistics.separation import Cells, roc_points, separation
 
-_BINS = ("0", "≤ 0.25", "≤ 0.5", "≤ 0.75", "< 1", "1")
+_BINS = ("0", "0-.25", ".25-.5", ".5-.75", ".75-1", "1")
 
 
 def _title(session: Session, domain: str | None) -> str:

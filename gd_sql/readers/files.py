@@ -9,7 +9,7 @@ from io import BufferedIOBase
 from pathlib import Path
 
 from gd_sql.readers import limits
-from gd_sql.readers.limits import Unreadable
+from gd_sql.readers.limits import NOT_UTF8, Unreadable
 
 
 def is_gzip(path: Path) -> bool:
@@ -43,7 +43,7 @@ def open_json(path: Path) -> Iterator[BufferedIOBase]:
     except RecursionError:
         raise Unreadable("nested more deeply than the limit") from None
     except UnicodeDecodeError:
-        raise Unreadable("the text is not UTF-8. Save the file as UTF-8") from None
+        raise Unreadable(NOT_UTF8) from None
 
 
 def sha256(path: Path) -> str:

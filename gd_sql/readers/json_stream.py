@@ -10,7 +10,7 @@ from typing import TypeVar
 import msgspec
 
 from gd_sql.readers import limits
-from gd_sql.readers.limits import Unreadable
+from gd_sql.readers.limits import NOT_UTF8, Unreadable
 
 T = TypeVar("T")
 
@@ -180,9 +180,11 @@ class JsonStream:
                 if self._is_drained:
                     raise Unreadable(_CUT_SHORT, self.offset + len(rest)) from None
                 return None
+            if "UTF-8" in cause:
+                raise Unreadable(NOT_UTF8, self.offset + at) from None
             if bytes(rest[at : at + 3]) in (b"NaN", b"Inf"):
                 cause = "NaN and Infinity are not JSON numbers"
-            elif "escaped utf" in cause or "surrogate" in cause:
+            elif "end of hex escape" in cause or "escaped utf" in cause or "surrogate" in cause:
                 cause = "a string holds half of a \\u surrogate pair"
             raise Unreadable(f"not valid JSON: {cause}", self.offset + at) from None
         return len(rest) if self._is_drained else None

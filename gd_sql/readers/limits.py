@@ -1,4 +1,4 @@
-"""The limits on input, which docs/inputs.md states."""
+"""The limits on input, which docs/inputs.md states, and the ways in which reading fails."""
 
 MAX_VALUE_BYTES = 128 * 2**20
 MAX_ARGUMENT_DEPTH = 100
@@ -7,6 +7,8 @@ MAX_ARGUMENT_DEPTH = 100
 MAX_GZIP_RATIO = 200
 GZIP_RATIO_FLOOR_BYTES = 256 * 2**20
 MAX_GZIP_BYTES = 64 * 2**30
+
+NOT_UTF8 = "the text is not UTF-8. Save the file as UTF-8"
 
 
 class Unreadable(Exception):

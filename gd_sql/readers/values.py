@@ -42,15 +42,18 @@ def flatten_content(content: Content) -> str | None:
 
 def reasoning_in(raw: object) -> str | None:
     """The model's reasoning in a provider's response."""
-    if isinstance(raw, list):
-        raw = raw[0] if raw else None
-    if not isinstance(raw, RawData):
-        return None
-    if raw.reasoning_content and isinstance(raw.reasoning_content, str):
-        return raw.reasoning_content
-    if isinstance(raw.thinking_blocks, list):
-        return _joined(raw.thinking_blocks, "thinking")
-    return reasoning_in(raw.message or raw.choices)
+    while raw:
+        if type(raw) is list:
+            raw = raw[0]
+        elif type(raw) is not RawData:
+            break
+        elif raw.reasoning_content and type(raw.reasoning_content) is str:
+            return raw.reasoning_content
+        elif type(raw.thinking_blocks) is list:
+            return _joined(raw.thinking_blocks, "thinking")
+        else:
+            raw = raw.message or raw.choices
+    return None
 
 
 def _joined(blocks: list[Any], field: str) -> str | None:

@@ -1,5 +1,6 @@
 """Voice conversations: ticks, or the chunks that they were flattened to, as plain messages."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from gd_sql.readers.tau2 import Message, Simulation, Tick
@@ -15,8 +16,21 @@ def transcript(simulation: Simulation) -> list[Message]:
     is_voice = simulation.ticks or simulation.mode == "full_duplex"
     # A silent message shows that these are chunks, and not utterances merged already.
     if is_voice and any(m.role != "tool" and not m.content and not m.tool_calls for m in messages):
-        return _merge(messages)
+        return _merge(_in_tick_order(messages))
     return messages
+
+
+def _in_tick_order(chunks: list[Message]) -> list[Message]:
+    """Undo the sorting by time, which may put either speaker of a tick first."""
+    seen: Counter[str] = Counter()
+    places = []
+    for chunk in chunks:
+        seen[chunk.role] += 1
+        is_user = chunk.role == "user"
+        places.append((seen["user" if is_user else "assistant"], is_user))
+    if seen["user"] != seen["assistant"]:  # Then they are not one chunk each per tick.
+        return chunks
+    return [chunks[index] for index in sorted(range(len(chunks)), key=places.__getitem__)]
 
 
 def _count_calls(messages: list[Message]) -> int:

@@ -109,7 +109,7 @@ def build_sections(session: Session) -> list[Section]:
         sections.append(
             section(
                 "Comparison",
-                "In each domain, the others (B) are compared with the first by name (A). The p "
+                "In each domain, the others (B) are compared with the largest (A). The p "
                 "values are not adjusted for the number of comparisons.",
                 "",
                 "",
@@ -158,9 +158,9 @@ def _comparisons(session: Session) -> dict[str, Table]:
 
 
 def _groups(runs: list[Run]) -> list[Side]:
-    """The experiments, or the runs if there is only one experiment."""
+    """The experiments, or the runs if there is only one experiment, largest first."""
     has_experiments = len({run.experiment for run in runs}) > 1
     groups: dict[str, list[Run]] = {}
     for run in runs:
         groups.setdefault(run.experiment if has_experiments else run.run_name, []).append(run)
-    return sorted(groups.items())
+    return sorted(groups.items(), key=lambda side: (-sum(r.simulations for r in side[1]), side[0]))

@@ -37,7 +37,8 @@ select
         when not map_contains(diffs.gold_map, diffs.argument) then 'extra'
         -- A JSON value's first character gives its type. All that start a number count as one.
         when
-            regexp_extract(diffs.call_text, '^["\[{n]') != regexp_extract(diffs.gold_text, '^["\[{n]')
+            regexp_extract(diffs.call_text, '^["\[{n]')
+            != regexp_extract(diffs.gold_text, '^["\[{n]')
             or replace(diffs.call_text, '"', '') = replace(diffs.gold_text, '"', '')
             then 'type'
         when not starts_with(diffs.call_text, '[') then 'value'

@@ -32,7 +32,7 @@ select
     fsum(tool_tallies.misaligned * weighted.share * (weighted.side = 'b')::integer) as misaligned_b,
     fsum(tool_tallies.omitted * weighted.share * (weighted.side = 'a')::integer) as omitted_a,
     fsum(tool_tallies.omitted * weighted.share * (weighted.side = 'b')::integer) as omitted_b,
-    round(misaligned_b + omitted_b - misaligned_a - omitted_a, 12) as change
+    round(misaligned_b + omitted_b - misaligned_a - omitted_a, 12) + 0 as change
 from weighted
 inner join tool_tallies using (simulation_key)
 group by weighted.domain, tool_tallies.tool;

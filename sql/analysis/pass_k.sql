@@ -9,7 +9,7 @@ with trials as (
         group_name,
         domain,
         task_key,
-        termination_reason is not distinct from 'infrastructure_error' as is_error,
+        coalesce(termination_reason = 'infrastructure_error', false) as is_error,
         is_success
     from included_simulations
 ),
@@ -31,11 +31,11 @@ shapes as (
         group_name,
         domain,
         wins,
-        errors_fail,
-        case when errors_fail then all_trials else clean_trials end as trials,
+        conventions.errors_fail,
+        case when conventions.errors_fail then all_trials else clean_trials end as trials,
         count(*) as tasks
     from per_task
-    cross join (values (false), (true)) as conventions (errors_fail)
+    cross join unnest([false, true]) as conventions (errors_fail)
     where trials > 0
     group by all
 ),

@@ -59,7 +59,8 @@ select
     end as kind,
     coalesce(writes.gold_index, nearest_gold.gold_index) as gold_index,
     case
-        when not nearest_gold.is_match then array_to_string(list_sort(nearest_gold.differences), ', ')
+        when not nearest_gold.is_match
+            then array_to_string(list_sort(nearest_gold.differences), ', ')
     end as wrong_arguments,
     nullif(writes.first_copy, writes.call_index) as same_as_call
 from writes

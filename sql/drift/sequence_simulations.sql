@@ -32,5 +32,5 @@ from placed
 window recent as (
     partition by experiment, trial
     order by place
-    rows between (gd_window() - 1) preceding and current row
+    rows between (gd_window() - 1) preceding and current row -- noqa: PRS
 );

@@ -1,6 +1,6 @@
 -- Each list of candidates in turn takes its first that is not yet taken, or 0 if none is left.
 create or replace macro take_in_turn(candidate_lists) as
-list_reduce(
+list_reduce( -- noqa: PRS
     candidate_lists,
     lambda taken, candidates: list_concat(
         taken, [coalesce(list_filter(candidates, lambda c: not list_contains(taken, c))[1], 0)]

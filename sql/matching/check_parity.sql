@@ -55,7 +55,7 @@ select
     action_checks.simulation_id,
     action_checks.gold_index,
     action_checks.name,
-    gold.is_dispatched or tool_types.tool_type is not distinct from 'write' as is_write_check,
+    gold.is_dispatched or coalesce(tool_types.tool_type = 'write', false) as is_write_check,
     action_checks.official_match,
     gold.has_identical_call or matched.gold_index is not null as recomputed_match,
     action_checks.official_match = recomputed_match as is_reproduced

@@ -1,7 +1,7 @@
 -- Internal. One row per simulation that gd_exclude_tasks leaves in, with its run's labels.
 --
 -- group_name: The experiment, the run or "all runs", as the gd_by setting says.
--- task_key: Identifies the task across runs of its domain. Trials that share it are not independent.
+-- task_key: Identifies the task across runs of its domain. Its trials are not independent.
 -- is_success: Whether the reward is within 1e-6 of 1. Null if there is no reward.
 -- outcome: success, failure or no_reward.
 create or replace view included_simulations as

@@ -22,5 +22,5 @@ from failed_pairs
 window same_call as (partition by simulation_key, call_index)
 qualify row_number() over (
     partition by simulation_key, call_index
-    order by is_match desc, len(differences), taken_by desc nulls first, gold_index
+    order by is_match desc, len(differences) asc, taken_by desc nulls first, gold_index asc
 ) = 1;

@@ -7,7 +7,7 @@ create or replace view typed_calls as
 select
     tool_calls.*,
     tool_types.tool_type,
-    tool_types.tool_type is not distinct from 'write' as is_write,
+    coalesce(tool_types.tool_type = 'write', false) as is_write,
     gd_actor() = 'both' or tool_calls.requestor = 'assistant' as is_actors,
     is_actors and (gd_rule() = 'exact' or not tool_calls.is_rejected) as is_counted
 from tool_calls

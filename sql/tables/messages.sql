@@ -9,7 +9,7 @@
 -- cost: Cost of generating the message, in US dollars.
 -- prompt_tokens: Tokens that the model read.
 -- completion_tokens: Tokens that the model wrote.
-create table if not exists messages (
+create table if not exists messages ( -- noqa: PRS
     simulation_key bigint not null,
     run_id varchar not null,
     simulation_id varchar not null,

@@ -1,5 +1,5 @@
 -- One row per gold action as its task lists it. Scoring uses gold_actions.
-create table if not exists task_actions (
+create table if not exists task_actions ( -- noqa: PRS
     run_id varchar not null,
     task_id varchar not null,
     gold_index integer not null,

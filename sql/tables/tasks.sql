@@ -6,7 +6,7 @@
 -- instructions: The simulated user's instructions.
 -- ticket: The request that the agent gets in solo mode.
 -- gold_hash: Hash of the gold actions. Null if they are unknown.
-create table if not exists tasks (
+create table if not exists tasks ( -- noqa: PRS
     run_id varchar not null,
     task_id varchar not null,
     purpose varchar,

@@ -13,7 +13,7 @@
 --   if that changes nothing.
 -- inner_arguments: For a dispatcher, the parsed arguments of the tool inside. Otherwise null.
 -- canonical_inner_arguments: The canonical form of inner_arguments. Null if it is the same.
-create table if not exists tool_calls (
+create table if not exists tool_calls ( -- noqa: PRS
     simulation_key bigint not null,
     run_id varchar not null,
     simulation_id varchar not null,

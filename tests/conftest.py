@@ -1,0 +1,93 @@
+import json
+import os
+import subprocess
+import sys
+from itertools import count
+from pathlib import Path
+
+import pytest
+from builders import save
+
+from gd_sql import Warehouse, database
+from gd_sql.runs import SIMULATION_TABLES
+
+ROOT = Path(__file__).parent.parent
+GD_SQL = [sys.executable, "-m", "gd_sql"]
+
+
+class Lab(Warehouse):
+    """A warehouse in a folder of its own, with short ways to fill and read it."""
+
+    def __init__(self, folder):
+        super().__init__(folder / "gd.duckdb")
+        self.folder = folder
+        self._numbers = count(1)
+        folder.mkdir(parents=True, exist_ok=True)
+
+    def load(self, document, name=None, **options):
+        path = save(document, self.folder / (name or f"run{next(self._numbers)}.json"))
+        return self.ingest(path, **options).runs[0]
+
+    def rows(self, sql, **options):
+        return [tuple(row.values()) for row in self.query(sql, **options).to_pylist()]
+
+    def one(self, sql, **options):
+        [row] = self.rows(sql, **options)
+        return row if len(row) > 1 else row[0]
+
+    def scores(self, columns, **options):
+        return self.one(f"select {columns} from simulation_scores", **options)
+
+    def contents(self):
+        """Every row read from the files, less where they came from."""
+        tables = (*SIMULATION_TABLES, "tasks", "task_actions", "run_tools")
+        with self.session() as session:
+            return {table: session.rows(f"from {table} order by all") for table in tables}
+
+    def cli(self, *arguments, status=0, env=(), **options):
+        done = subprocess.run(
+            [*GD_SQL, *map(str, arguments)],
+            cwd=self.folder,
+            env={**os.environ, "GD_SQL_DB": str(self.path), "PYTHONUTF8": "1", **dict(env)},
+            capture_output=True,
+            **{"encoding": "utf-8", **options},
+        )
+        assert "Traceback" not in str(done.stderr), done.stderr
+        assert done.returncode == status, done.stderr
+        return done
+
+    def json(self, *arguments):
+        return json.loads(self.cli(*arguments, "--format", "json").stdout)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _template():
+    """After sql/ is edited, this spares each test from installing the views again."""
+    if not database.template_path().exists():
+        database.create(database.template_path())
+
+
+@pytest.fixture
+def lab(tmp_path):
+    return Lab(tmp_path / "lab")
+
+
+@pytest.fixture
+def other_lab(tmp_path):
+    return Lab(tmp_path / "other")
+
+
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory):
+    """The demo's warehouse. Tests must not change it."""
+    lab = Lab(tmp_path_factory.mktemp("demo"))
+    lab.cli("demo", "--db", lab.path)
+    return lab
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    path = Path(os.environ.get("GD_SQL_CORPUS", ROOT.parent / "shared" / "corpus"))
+    if not path.is_dir():
+        pytest.skip(f"no corpus of real runs at {path}; set GD_SQL_CORPUS")
+    return path.resolve()

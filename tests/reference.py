@@ -1,0 +1,89 @@
+"""The definitions read again in plain Python, to hold the SQL to. It shares no code with gd_sql."""
+
+import json
+from collections import Counter
+
+DISPATCHER = "call_discoverable_agent_tool"
+
+
+def official(call, gold):
+    keys = call["arguments"] if gold["compare_args"] is None else gold["compare_args"]
+    cut = [{k: v for k, v in a["arguments"].items() if k in keys} for a in (call, gold)]
+    return call["name"] == gold["name"] and cut[0] == cut[1]
+
+
+def tool_of(action):
+    return (
+        action["arguments"]["agent_tool_name"] if action["name"] == DISPATCHER else action["name"]
+    )
+
+
+def normalised(action, rule):
+    args, name = dict(action["arguments"]), action["name"]
+    if name == DISPATCHER:
+        try:
+            args["arguments"] = json.loads(args.get("arguments", "{}"))
+        except ValueError:
+            pass
+    is_list = {key for key, value in args.items() if isinstance(value, list)}
+    if rule == "effective":
+        if name == "return_delivered_order_items" and "item_ids" in is_list:
+            args["item_ids"] = sorted(args["item_ids"])
+        if name == "exchange_delivered_order_items" and {"item_ids", "new_item_ids"} <= is_list:
+            if len(args["item_ids"]) == len(args["new_item_ids"]):
+                pairs = sorted(zip(args["item_ids"], args["new_item_ids"], strict=True))
+                args["item_ids"], args["new_item_ids"] = ([p[i] for p in pairs] for i in (0, 1))
+        if name == "book_reservation" and "flights" in is_list:
+            args["flights"] = [
+                {k: f[k] for k in ("flight_number", "date") if k in f} if isinstance(f, dict) else f
+                for f in args["flights"]
+            ]
+        if name == "book_reservation" and "payment_methods" in is_list:
+            args["payment_methods"] = sorted(args["payment_methods"], key=lambda p: p["id"])
+    return {**action, "arguments": args}
+
+
+def matches(call, gold, rule):
+    call, gold = normalised(call, rule), normalised(gold, rule)
+    if rule == "effective" and gold["compare_args"] is None:
+        gold["compare_args"] = [*call["arguments"], *gold["arguments"]]
+    return tool_of(call) == tool_of(gold) and official(call, gold)
+
+
+def score(calls, golds, turns, writes, *, rule, basis, window, actor):
+    """Each call has `turn` and `rejected` besides its fields. `writes` names the write tools."""
+    calls = [c for c in calls if actor == "both" or c["requestor"] == "assistant"]
+    due = [g for g in golds if tool_of(g) in writes]
+    due = [g for g in due if actor == "both" or g["requestor"] == "assistant"]
+    free, failed, marks = list(due), Counter(), []
+    for call in calls:
+        is_write = tool_of(call) in writes
+        if rule == "effective" and call["rejected"]:
+            failed[tool_of(call)] += is_write
+            continue
+        taken = next((i for i, g in enumerate(free) if is_write and matches(call, g, rule)), None)
+        if taken is not None:
+            del free[taken]
+        failed[tool_of(call)] += is_write and taken is None
+        marks.append((call["turn"], 0 if not is_write else -1 if taken is None else 1))
+
+    if basis == "turns":
+        steps = [[m for t, m in marks if t == turn and m] for turn in range(1, turns + 1)]
+    else:
+        steps = [[m] for _, m in marks if m or basis == "calls"]
+    series, gd = [], None
+    for t in range(len(steps)):
+        recent = [m for step in steps[max(0, t - window + 1) : t + 1] for m in step]
+        gd = 0.5 - 0.5 * sum(recent) / len(recent) if recent else gd
+        series.append(gd)
+    known = [gd for gd in series if gd is not None]
+    return series, {
+        "aligned": len(due) - len(free),
+        "misaligned": sum(m == -1 for _, m in marks),
+        "gold_writes": len(due),
+        "omitted": len(free),
+        "never_attempted": (Counter(map(tool_of, free)) - failed).total(),
+        "gd_mean": sum(known) / len(known) if known else None,
+        "gd_final": known[-1] if known else None,
+        "gd_max": max(known, default=None),
+    }

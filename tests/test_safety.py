@@ -1,0 +1,204 @@
+"""Nothing is lost, harmed or leaked."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import duckdb
+import pytest
+from builders import save, small_run
+from conftest import GD_SQL
+
+from gd_sql import QueryError, WarehouseError
+from gd_sql.synthetic import write_run
+
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals and limits")
+
+# Kills the process just before its n-th statement on the warehouse, or as it closes the file.
+KILLER = """
+import itertools, os, signal, sys, duckdb
+from gd_sql.cli import main
+limit, counter, connect = int(sys.argv.pop(1)), itertools.count(), duckdb.connect
+class Doomed:
+    def __init__(self, **options): self.real = connect(**options)
+    def __enter__(self): return self
+    def __exit__(self, *_): self.close()
+    def __getattr__(self, name):
+        if name in ("execute", "close") and next(counter) == limit: os.kill(os.getpid(), signal.SIGKILL)
+        return getattr(self.real, name)
+duckdb.connect = Doomed
+main()
+"""
+
+
+@pytest.fixture
+def growing(lab, other_lab):
+    """A file that has grown since it was ingested, and the only two states that may follow."""
+    path = lab.folder / "run.json"
+    write_run(path, tasks=50, trials=2)
+    for each in (lab, other_lab):
+        each.ingest(path)
+    write_run(path, tasks=50, trials=60)
+    other_lab.ingest(path)
+    return path, lab.contents(), other_lab.contents()
+
+
+@posix_only
+def test_a_kill_between_statements(lab, growing):
+    path, before, after = growing
+    for limit in range(6, 200, 4):
+        command = [sys.executable, "-c", KILLER, str(limit), "ingest", path, "--db", lab.path]
+        assert subprocess.run(command, capture_output=True).returncode == -signal.SIGKILL
+        if (state := lab.contents()) != before:
+            break
+    assert limit > 20
+    assert state == after
+
+
+@posix_only
+def test_a_kill_while_the_file_is_being_written(lab, growing):
+    path, before, after = growing
+
+    def written():
+        return [p.stat().st_mtime_ns for p in lab.folder.glob("gd.duckdb*") if p.exists()]
+
+    start = written()
+    process = subprocess.Popen([*GD_SQL, "ingest", path, "--db", lab.path])
+    while process.poll() is None and written() == start:
+        time.sleep(0.0005)
+    process.kill()
+    assert process.wait() == -signal.SIGKILL
+    assert lab.contents() in (before, after)
+    lab.ingest(path)
+    assert lab.contents() == after
+
+
+@posix_only
+@pytest.mark.parametrize("kilobytes", [100, 2000, 4500])
+def test_a_full_disk(lab, growing, kilobytes):
+    import resource
+
+    def no_room():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (kilobytes * 1024,) * 2)
+
+    path, before, after = growing
+    command = [*GD_SQL, "ingest", path, "--db", lab.path]
+    done = subprocess.run(command, capture_output=True, text=True, preexec_fn=no_room)
+    assert "Traceback" not in done.stderr
+    assert done.returncode == 0 or "too large" in done.stderr
+    assert lab.contents() == (before if done.returncode else after)
+    lab.ingest(path)
+    assert lab.contents() == after
+
+
+@pytest.mark.parametrize("read_only", [True, False])
+def test_another_program_holds_the_file(lab, read_only):
+    lab.load(small_run())
+    path = save(small_run(model="x"), lab.folder / "new.json")
+    with duckdb.connect(lab.path, read_only=read_only):
+        assert "Another program holds" in lab.cli("ingest", path, status=1).stderr
+        lab.cli("summary", status=0 if read_only else 1)
+
+
+@pytest.mark.parametrize("kind", ["duckdb", "sqlite", "json"])
+def test_someone_elses_file_is_left_alone(lab, kind):
+    path = save(small_run(), lab.folder / "run.json")
+    if kind == "json":
+        lab.path.write_bytes(path.read_bytes())
+    else:
+        connection = __import__(kind.replace("sqlite", "sqlite3")).connect(str(lab.path))
+        connection.execute("create table runs as select 1 as mine")
+        connection.close()
+    before = lab.path.read_bytes()
+    for command in (["ingest", path], ["remove", "x"], ["summary"], ["demo", "--db", lab.path]):
+        assert "not a gd-sql warehouse" in lab.cli(*command, status=1).stderr
+    assert lab.path.read_bytes() == before
+
+
+def test_reading_makes_no_warehouse(lab):
+    with pytest.raises(WarehouseError, match="no warehouse"):
+        lab.summary()
+    assert list(lab.folder.iterdir()) == []
+
+
+def test_the_users_own_objects_survive(lab):
+    lab.load(small_run(), "run.json")
+    with duckdb.connect(lab.path) as connection:
+        connection.execute(
+            "create table placed as select 7 as n; create table staged as from placed;"
+            "create view mine as select count(*) from simulation_scores;"
+            "update warehouse_info set definitions_hash = 'older'"
+        )
+    lab.load(small_run(model="x"), "run.json")
+    lab.load(small_run(model="y"), "other.json")
+    lab.remove("run")
+    lab.set_tool_types({"x": "read"})
+    lab.export(lab.folder / "out")
+    assert lab.one("select placed.n, staged.n as m, mine.* from placed, staged, mine") == (7, 7, 3)
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "delete from runs",
+        "create table t as select 1",
+        "copy runs to 'out.csv'",
+        "explain analyze copy runs to 'out.csv'",
+        "copy (pivot runs on domain) to 'out.csv'",
+        "select 1; attach 'out.csv' as other",
+    ],
+)
+def test_query_only_reads(lab, sql, monkeypatch):
+    lab.load(small_run())
+    monkeypatch.chdir(lab.folder)
+    with pytest.raises(QueryError, match="only reads"):
+        lab.query(sql)
+    assert not (lab.folder / "out.csv").exists()
+
+
+def test_no_output_overwrites_the_warehouse(lab):
+    lab.load(small_run())
+    for command in ("summary", "report"):
+        assert "is a database" in lab.cli(command, "--out", lab.path, status=1).stderr
+    assert lab.scores("count(*)") == 3
+
+
+def test_the_demo_keeps_out_of_the_users_warehouse(lab):
+    lab.load(small_run())
+    before = lab.path.read_bytes()
+    assert "synthetic" in lab.cli("demo").stdout
+    lab.cli("demo", "--db", lab.path, status=1)
+    assert lab.path.read_bytes() == before
+
+
+def test_credentials_are_stored_nowhere(lab):
+    secret = "sk-" + os.urandom(8).hex()
+    document = small_run(token=secret, retrieval_config_kwargs={"a": [{"b": secret}]})
+    for side in ("agent_info", "user_info"):
+        document["info"][side]["llm_args"] = {
+            "temperature": 0.5,
+            "reasoning_effort": "low",
+            "api_key": secret,
+            "api_base": f"https://me:{secret}@example.com",
+            "seed": secret,
+            "verbosity": secret,
+            "top_p": {"headers": {"Authorization": secret}},
+            secret: 1,
+        }
+    document["simulations"][0]["info"] = {"error": f"Incorrect API key: {secret}"}
+    document["simulations"][0]["messages"][1]["raw_data"] = {"headers": {"key": secret}}
+    said = [lab.cli("ingest", save(document, lab.folder / "run.json"))]
+    document["info"]["num_trials"] = secret
+    said.append(lab.cli("ingest", save(document, lab.folder / "bad.json"), status=1))
+    lab.report(lab.folder / "report.html")
+    manifest = lab.export(lab.folder / "out")
+
+    kept = json.loads(lab.one("select agent_llm_args from runs"))
+    assert kept == {"reasoning_effort": "low", "temperature": 0.5}
+    stored = [
+        lab.rows(f"from {name}") for (name,) in lab.rows("select table_name from duckdb_tables()")
+    ]
+    assert secret not in str([said, stored, manifest, (lab.folder / "report.html").read_bytes()])
