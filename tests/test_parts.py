@@ -17,7 +17,9 @@ def document_with_decoys():
     decoy = simulation(call(), id="decoy")
     simulations = [
         simulation(
-            say("user", rng.choice(['}, {"messages": [', "é\\你😀", "x"]) * rng.choice([1, 30, 900])),
+            say(
+                "user", rng.choice(['}, {"messages": [', "é\\你😀", "x"]) * rng.choice([1, 30, 900])
+            ),
             call(WRITE, {"order_id": "1", "n": rng.random()}),
             history=[decoy] * rng.choice([0, 0, 3]),
             trial=trial,
@@ -36,7 +38,8 @@ def shrink(monkeypatch, part_bytes):
 
 @pytest.mark.parametrize("part_bytes", [701, 5003, 40009])
 @pytest.mark.parametrize(
-    "layout", [{}, {"indent": 2, "sort_keys": True}, {"separators": (",", ":"), "ensure_ascii": False}]
+    "layout",
+    [{}, {"indent": 2, "sort_keys": True}, {"separators": (",", ":"), "ensure_ascii": False}],
 )
 def test_any_cut_gives_the_same_rows(lab, other_lab, monkeypatch, part_bytes, layout):
     document = document_with_decoys()

@@ -42,7 +42,9 @@ def test_every_view_gives_the_same_rows(demo, program, rule, basis):
 
     def comparable(lines):
         # Rounded, since the versions may sum in another order.
-        return sorted(str(json.loads(x, parse_float=lambda n: round(float(n), 8) + 0.0)) for x in lines)
+        return sorted(
+            str(json.loads(x, parse_float=lambda n: round(float(n), 8) + 0.0)) for x in lines
+        )
 
     assert comparable(done.stdout.splitlines()) == comparable(expected)
 

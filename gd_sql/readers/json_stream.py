@@ -14,7 +14,7 @@ from gd_sql.readers.limits import NOT_UTF8, Unreadable
 
 T = TypeVar("T")
 
-BLOCK_BYTES = 4 * 2**20
+BLOCK_BYTES = 8 * 2**20
 _MARGIN_BYTES = 128 * 2**10
 _CUT_SHORT = "the JSON is cut short, as when a run is killed while saving"
 
