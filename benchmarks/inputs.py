@@ -51,7 +51,7 @@ class Pool:
         for number, (simulation, text) in enumerate(pairs):
             task, name = simulation["task_id"], f"{label}-{number:07}"
             trials[task] = trials.get(task, -1) + 1
-            yield name, task, text.replace(_ID, name, 1).replace(str(_TRIAL), str(trials[task]), 1)
+            yield name, task, text.replace(_ID, name).replace(str(_TRIAL), str(trials[task]), 1)
 
     def _opening(self, tasks: set[str] | None = None, **members: object) -> str:
         header = {key: self._header[key] for key in ("timestamp", "info")}
@@ -98,6 +98,14 @@ def add_raw_data(simulation: Json) -> None:
     for message in simulation["messages"]:
         if message["role"] == "assistant":
             message["raw_data"] = {"choices": [{"logprobs": {"content": tokens}}]}
+
+
+def make_distinct(simulation: Json) -> None:
+    """Gives every copy its own arguments, so that repeating simulations saves no comparison."""
+    checks = simulation["reward_info"].get("action_checks") or ()
+    calls = (call for message in simulation["messages"] for call in message.get("tool_calls") or ())
+    for action in (*calls, *(check["action"] for check in checks)):
+        action["arguments"]["copy"] = _ID
 
 
 def add_loop(times: int) -> Callable[[Json], None]:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import duckdb
 
-from benchmarks.inputs import Pool, add_loop, add_raw_data, gzipped, size_mb
+from benchmarks.inputs import Pool, add_loop, add_raw_data, gzipped, make_distinct, size_mb
 from benchmarks.measuring import Bench, Command, baseline, gd_sql, heading, output_of, row
 from gd_sql import Warehouse
 
@@ -100,13 +100,17 @@ def shapes(bench: Bench) -> None:
 def reading(bench: Bench) -> None:
     pool, few, many = Pool(bench.folder), bench.sized(800), bench.sized(10_000)
     path = pool.one_file(bench.folder / "run.json", many)
-    small, large = (commands(two_runs(bench, pool, count)) for count in (few, many))
-    script, *times = bench.seconds(baseline("orjson", path), *small.values(), *large.values())
-    heading(
-        "Commands, in seconds", "Command", f"{few:,}", f"{many:,}", f"/ orjson ({script:.2f} s)"
-    )
-    for name, at_few, at_many in zip(small, times, times[len(small) :], strict=False):
-        row(f"`{name}`", at_few, at_many, at_many / script)
+    distinct = two_runs(bench, Pool(bench.folder).edited(make_distinct), many)
+    distinct = distinct.rename(distinct.with_stem("distinct"))
+    sets = [
+        commands(db) for db in (two_runs(bench, pool, few), two_runs(bench, pool, many), distinct)
+    ]
+    script, *times = bench.seconds(baseline("orjson", path), *(c for s in sets for c in s.values()))
+    sizes = (f"{few:,}", f"{many:,}", f"{many:,} distinct")
+    heading("Commands, in seconds", "Command", *sizes, f"{many:,} / orjson ({script:.2f} s)")
+    for index, name in enumerate(sets[0]):
+        own = times[index :: len(sets[0])]
+        row(f"`{name}`", *own, own[1] / script)
 
 
 def interfaces(bench: Bench) -> None:

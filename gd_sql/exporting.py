@@ -53,7 +53,9 @@ def _write_draft(session: Session, draft: Path, partition_by_run: bool) -> dict[
     for name in _STATISTICS:
         names.append(f"stats_{name}")
         session.connection.register(names[-1], build_table(session, name).to_arrow())
-    session.keep("step_tallies", "step_drift", "simulation_scores", "check_parity", "nearest_gold")
+    session.keep(
+        "step_tallies", "step_drift", "simulation_scores", "check_parity", "argument_diffs"
+    )
     row_counts = {name: _copy(session, name, draft, partition_by_run) for name in names}
     manifest = {
         "generator": _GENERATOR,

@@ -47,6 +47,7 @@ _KEEPABLE = {
     "write_matches": (("rule", "actor"), ()),
     "tool_demand": (("rule", "actor"), ()),
     "nearest_gold": (("rule", "actor"), ("write_matches",)),
+    "argument_diffs": (("rule", "actor"), ("simulation_status", "nearest_gold")),
     "step_tallies": (("rule", "actor", "basis"), ("write_matches",)),
     "step_drift": (("rule", "actor", "basis", "window"), ("write_matches",)),
     "simulation_scores": (SETTINGS, ("simulation_status", "write_matches", "tool_demand")),
@@ -69,7 +70,7 @@ class Session:
             raise QueryError("resamples must be at least 1, and seed at least 0.")
         self.setup: list[str] = []  # What another client must run to see the same.
         self._kept: dict[Row, str] = {}
-        self._shadows: dict[str, Row] = {}
+        self._shadows: dict[str, str | None] = {}
         for name, value in options.items():
             if name in SETTINGS:
                 self._set_up(f"set variable gd_{name} = {literal(value)}")
@@ -103,16 +104,12 @@ class Session:
     def keep(self, *views: str) -> None:
         """Compute these views now, so that later queries under the same settings reuse them."""
         for view in views:
-            key = self._cache_key(view)
-            if self._shadows.get(view) == key:
-                continue
-            if key not in self._kept:
+            if (key := self._cache_key(view)) not in self._kept:
                 self.keep(*_KEEPABLE[view][1])
                 table = f"kept_{len(self._kept)}"
                 self.rows(f"create temp table {table} as from {database.CATALOG}.main.{view}")
                 self._kept[key] = table
-            self.rows(f"create or replace temp view {view} as from {self._kept[key]}")
-            self._shadows[view] = key
+                self._shadow(view)
 
     @contextmanager
     def using(self, **settings: object) -> Iterator[None]:
@@ -174,10 +171,16 @@ class Session:
             if self.settings[name] != value:
                 self.rows(f"set variable gd_{name} = {literal(value)}")
                 self.settings[name] = value
-        for view, key in list(self._shadows.items()):
-            if key != self._cache_key(view):
-                self.rows(f"drop view temp.main.{view}")
-                del self._shadows[view]
+        for view in _KEEPABLE:
+            self._shadow(view)
+
+    def _shadow(self, view: str) -> None:
+        """Point a view at what was kept for the current settings, or back at its definition."""
+        table = self._kept.get(self._cache_key(view))
+        if table != self._shadows.get(view):
+            create = f"create or replace temp view {view} as from {table}"
+            self.rows(create if table else f"drop view temp.main.{view}")
+            self._shadows[view] = table
 
 
 def _as_list(names: Sequence[str]) -> list[str]:

@@ -23,7 +23,7 @@ def hotspots(session: Session) -> Table:
 
 
 def arguments(session: Session) -> Table:
-    session.keep("simulation_status", "write_matches")
+    session.keep("argument_diffs")
     return session.table(
         "from argument_hotspots order by group_name, domain, wrong_writes desc, tool, argument"
     ).titled("Arguments most often wrong")

@@ -61,13 +61,12 @@ def discover(paths: Iterable[str | os.PathLike[str]]) -> tuple[list[Source], lis
             cause = "holds no .json or .json.gz file" if matches else "no such file or folder"
             errors.append(InputError(given, cause))
         for file in found:
-            files.setdefault(file.resolve(), False)
+            files.setdefault(file, False)
 
     sources: list[Source] = []
     claimed: set[Path] = set()
     for path, is_named in files.items():
-        folder = path.parent / "simulations"
-        if path.name not in _INDEX_NAMES or not folder.is_dir():
+        if path.name not in _INDEX_NAMES or not (folder := path.with_name("simulations")).is_dir():
             sources.append(Source(path, is_named))
             continue
         try:
@@ -102,7 +101,7 @@ def _is_json(name: str) -> bool:
 
 def _json_files(top: Path, errors: list[InputError]) -> Iterator[Path]:
     if top.is_file():
-        yield from [top] if _is_json(top.name) else []
+        yield from [top.resolve()] if _is_json(top.name) else []
         return
     visited: set[Path] = set()
 
@@ -116,8 +115,7 @@ def _json_files(top: Path, errors: list[InputError]) -> Iterator[Path]:
             continue
         visited.add(real)
         subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
-        files = (real / name for name in sorted(names) if _is_json(name))
-        yield from (file for file in files if file.is_file() or not file.exists())
+        yield from (real / name for name in sorted(names) if _is_json(name))
 
 
 def _members(index_path: Path, folder: Path) -> tuple[Path, ...] | None:
@@ -130,7 +128,8 @@ def _members(index_path: Path, folder: Path) -> tuple[Path, ...] | None:
             list(document.simulations())
     except Foreign:
         return None
-    on_disk = {stem(path): path for path in sorted(folder.iterdir()) if _is_json(path.name)}
+    paths = (folder / name for name in sorted(os.listdir(folder)) if _is_json(name))  # noqa: PTH208
+    on_disk = {stem(path): path for path in paths}
     listed = document.header.index
     if missing := [name for name in listed if name not in on_disk]:
         raise missing_simulations(missing)

@@ -109,27 +109,35 @@ class Header:
             self.add_task(task)
 
 
-HEADER_KEYS = frozenset({"timestamp", "info", "tasks", "simulation_index", "domain", "model"})
+_DECODERS: dict[str, msgspec.json.Decoder[Any]] = {
+    "timestamp": msgspec.json.Decoder(str | None),
+    "info": msgspec.json.Decoder(_Info | None),
+    "tasks": msgspec.json.Decoder(list[Task] | None),
+    "simulation_index": msgspec.json.Decoder(list[_IndexEntry] | None),
+    "domain": msgspec.json.Decoder(),
+    "model": msgspec.json.Decoder(),
+}
+HEADER_KEYS = frozenset(_DECODERS)
 
 
 def read_header(members: dict[str, bytes]) -> Header:
     """Decode the top-level members in HEADER_KEYS."""
 
-    def member(key: str, shape: Any) -> Any:
+    def member(key: str) -> Any:
         try:
-            return msgspec.json.decode(members.get(key, b"null"), type=shape | None)
+            return _DECODERS[key].decode(members[key]) if key in members else None
         except msgspec.DecodeError as error:
             raise Unreadable(f"in `{key}`: {wrong_type(error)}") from None
 
-    run = _run_columns(member("info", _Info) or _Info())
-    run["created_at"] = parse_time(member("timestamp", str))
+    run = _run_columns(member("info") or _Info())
+    run["created_at"] = parse_time(member("timestamp"))
     # Files with no `info` sometimes name these at the top.
     for column, key in (("domain", "domain"), ("agent_model", "model")):
-        if members.get(key, b"").startswith(b'"'):
-            run[f"stated_{column}"] = member(key, str)
+        if isinstance(stated := member(key), str):
+            run[f"stated_{column}"] = stated
     header = Header({column: value for column, value in run.items() if value is not None})
-    header.index = [str(entry.id) for entry in member("simulation_index", list[_IndexEntry]) or ()]
-    for task in member("tasks", list[Task]) or ():
+    header.index = [str(entry.id) for entry in member("simulation_index") or ()]
+    for task in member("tasks") or ():
         header.add_task(task_record(task))
     return header
 

@@ -132,7 +132,9 @@ def _read_part(part: Part, builder: BatchBuilder, flush: Callable[[], None]) -> 
 def _read_simulations(part: Part, builder: BatchBuilder, result: PartResult) -> Iterator[None]:
     """Fill `result`. Yields when rows have piled up, since a gzip cannot be cut into parts."""
     with files.open_json(part.path) as file:
-        stream = JsonStream(file, part.start, part.stop)
+        # Knowing where a small file ends spares it a large buffer.
+        is_sized = part.start == 0 and part.stop == sys.maxsize and not files.is_gzip(part.path)
+        stream = JsonStream(file, part.start, part.size + 1 if is_sized else part.stop)
         if not part.is_start_known and not stream.skip_to_likely_simulation():
             return
         result.start = flushed_at = stream.offset if part.start else 0

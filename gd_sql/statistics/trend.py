@@ -1,10 +1,13 @@
 """Whether a score rises or falls along a sequence of simulations."""
 
+from math import isqrt
 from typing import NamedTuple
 
 import numpy as np
 
 from gd_sql.statistics.resampling import Floats, Resampling
+
+_DRAWS_PER_SHUFFLE = 20
 
 
 class Trend(NamedTuple):
@@ -29,10 +32,14 @@ def trend(scores: Floats, tasks: int, resampling: Resampling) -> Trend:
     rho = float(ranks @ places)
 
     def permuted(random: np.random.Generator, size: int) -> Floats:
-        shuffled: Floats = random.permuted(np.tile(ranks, (size, 1)), axis=1)
-        return shuffled @ places
+        # Crossing k shuffles of each side gives k * k permutations, any two of them independent,
+        # so p is as precise as from that many shuffles.
+        k = isqrt(size - 1) + 1
+        rows, columns = (random.permuted(np.tile(x, (k, 1)), axis=1) for x in (ranks, places))
+        return np.ravel(rows @ columns.T)[:size]
 
-    return Trend(n, max(-1.0, min(1.0, rho)), resampling.p_value(rho, n, permuted))
+    p = resampling.p_value(rho, n // _DRAWS_PER_SHUFFLE + 1, permuted)
+    return Trend(n, max(-1.0, min(1.0, rho)), p)
 
 
 def _standardised(values: Floats) -> Floats:

@@ -20,15 +20,7 @@ with writes as (
         judged_calls.is_aligned,
         judged_calls.gold_index,
         min(tool_calls.call_index) over (
-            partition by
-                tool_calls.simulation_key,
-                tool_calls.tool,
-                coalesce(
-                    tool_calls.canonical_inner_arguments,
-                    tool_calls.inner_arguments,
-                    tool_calls.canonical_arguments,
-                    tool_calls.arguments
-                )
+            partition by tool_calls.simulation_key, tool_calls.tool, comparable_text(tool_calls)
         ) as first_copy
     from judged_calls
     inner join tool_calls using (simulation_key, call_index)

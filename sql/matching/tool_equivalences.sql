@@ -28,7 +28,8 @@ merged as (
 
 select
     tool,
-    map_from_entries(list((member, fields) order by member)) as kept_fields,
+    map_from_entries(list((member, fields) order by member) filter (where fields is not null))
+        as kept_fields,
     map_from_entries(list((member, sort_lists) order by member)) as sorted_with
 from merged
 group by tool;

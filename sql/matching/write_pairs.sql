@@ -1,40 +1,74 @@
 -- Internal. One row per write call and gold write of the same tool in one simulation.
 --
--- call_map: The call's arguments as the rule compares them.
--- gold_map: The gold action's arguments as the rule compares them.
+-- call_map: The call's arguments as the rule compares them. Empty if both sides are the same.
+-- gold_map: The gold action's arguments, likewise.
 -- call_arguments: The arguments of the call's tool, as written.
 -- gold_arguments: The arguments of the gold action's tool, as written.
 -- wrong_keys: The arguments that the rule compares and that differ.
 -- differences: The wrong_keys, and gold arguments that the call lacks and the exact rule overlooks.
 -- is_match: Whether the call passes the rule's comparison with the gold action.
 create or replace view write_pairs as
-with attempts as (
-    select *
-    from typed_calls
-    where is_actors and is_write
-),
-
-pairs as (
+with pairs as (
     select
-        calls.simulation_key,
         calls.tool,
-        calls.call_index,
-        gold.gold_index,
-        calls.is_counted,
-        calls.name = gold.name as is_same_name,
-        calls.compared as call_map,
-        gold.compared as gold_map,
         coalesce(calls.inner_arguments, calls.arguments) as call_arguments,
         coalesce(gold.inner_arguments, gold.arguments) as gold_arguments,
+        comparable_text(calls) as call_text,
+        comparable_text(gold) as gold_text,
         gold.compare_args,
+        gold.inner_arguments is not null as is_dispatched,
+        calls.name = gold.name as is_same_name,
+        {
+            'simulation_key': calls.simulation_key,
+            'call_index': calls.call_index,
+            'gold_index': gold.gold_index,
+            'is_counted': calls.is_counted
+        } as pair
+    from typed_calls as calls
+    inner join gold_writes as gold using (simulation_key, tool)
+    where calls.is_actors and calls.is_write
+),
+
+-- Trials and loops make the same comparison many times, and parsing is its main cost.
+comparisons as (
+    select
+        * exclude (pair),
+        list(pair) as alike
+    from pairs
+    group by all
+),
+
+parsed as (
+    select
+        comparisons.*,
+        tool_equivalences.kept_fields,
+        tool_equivalences.sorted_with,
+        -- Equal text passes under every rule, so it need not be parsed at all.
+        argument_map(if(call_text = gold_text, '{}', call_text)) as whole_call,
+        argument_map(if(call_text = gold_text, '{}', gold_text)) as whole_gold
+    from comparisons
+    left join tool_equivalences using (tool)
+),
+
+cut as (
+    select
+        *,
+        cut_to_fields(whole_call, kept_fields) as cut_call,
+        cut_to_fields(whole_gold, kept_fields) as cut_gold
+    from parsed
+),
+
+sorted as (
+    select
+        *,
+        sort_lists(cut_call, sorted_with) as call_map,
+        sort_lists(cut_gold, sorted_with) as gold_map,
         -- A dispatcher's inner arguments are one value of the outer call, so they go together.
         case
-            when gold.inner_arguments is null then gold.compare_args
-            when not list_contains(gold.compare_args, 'arguments') then []
-        end as named_keys,
-        gold.inner_arguments is null and gd_rule() = 'exact' as overlooks_missing
-    from with_comparable_arguments('attempts') as calls
-    inner join with_comparable_arguments('gold_writes') as gold using (simulation_key, tool)
+            when not is_dispatched then compare_args
+            when not list_contains(compare_args, 'arguments') then []
+        end as named_keys
+    from cut
 ),
 
 differing as (
@@ -45,22 +79,19 @@ differing as (
             gold_map,
             list_distinct(coalesce(named_keys, map_keys(call_map) || map_keys(gold_map)))
         ) as differences
-    from pairs
+    from sorted
 )
 
 select
-    simulation_key,
+    unnest(alike, recursive := true),
     tool,
-    call_index,
-    gold_index,
-    is_counted,
     call_map,
     gold_map,
     call_arguments,
     gold_arguments,
     differences,
     case
-        when overlooks_missing and compare_args is null
+        when gd_rule() = 'exact' and compare_args is null and not is_dispatched
             then list_filter(differences, lambda k: map_contains(call_map, k))
         else differences
     end as wrong_keys,
