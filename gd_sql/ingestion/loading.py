@@ -1,6 +1,6 @@
 """Writing staged runs to the tables. The caller holds the transaction."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
+from gd_sql.ingestion.executors import default_workers
 from gd_sql.ingestion.identity import KnownRun, RunIndex
 from gd_sql.ingestion.naming import name_runs
 from gd_sql.ingestion.outcomes import IngestedRun
@@ -18,6 +19,8 @@ from gd_sql.runs import delete_runs
 from gd_sql.schema.definitions import read_sql
 
 _SOLO_USER = "dummy_user"
+_MAX_THREADS = 4
+_BYTES_PER_THREAD = 112 * 2**20
 
 
 def load(connection: DuckDBPyConnection, staged: list[StagedRun]) -> list[IngestedRun]:
@@ -77,6 +80,7 @@ def _write(connection: DuckDBPyConnection, changed: dict[KnownRun, StagedRun]) -
     names = ["run_id", "run_key", "first_staged_key", "first_position", "simulations"]
     connection.register("staged_parts", pa.table(list(map(list, zip(*parts, strict=True))), names))
     batches = {path: table for run in changed.values() for path, table in run.batches.items()}
+    _bound_memory(connection, batches)
     connection.register("staged_simulations", _staged(batches, "simulations"))
     connection.execute(read_sql("load/place_simulations.sql"))
     # A stream has no row count, and the optimizer would choose to hold it whole in a hash table.
@@ -86,6 +90,14 @@ def _write(connection: DuckDBPyConnection, changed: dict[KnownRun, StagedRun]) -
         connection.execute(f"insert into {table} by name {read_sql('load/staged_rows.sql')}")
     connection.execute(f"reset disabled_optimizers; set variable first_loaded_key = {first_key:d}")
     connection.execute(read_sql("load/complete_runs.sql"))
+
+
+def _bound_memory(connection: DuckDBPyConnection, batches: Iterable[Path]) -> None:
+    """Unbounded, DuckDB keeps every page that it writes. Only a huge simulation needs more room."""
+    threads = min(default_workers(), _MAX_THREADS)
+    largest = max((path.stat().st_size for path in batches), default=0)
+    limit = max(threads, 2) * max(_BYTES_PER_THREAD, 3 * largest)
+    connection.execute(f"set threads = {threads}; set memory_limit = '{limit} bytes'")
 
 
 def _labels(connection: DuckDBPyConnection, runs: list[KnownRun]) -> dict[str, dict[str, Any]]:

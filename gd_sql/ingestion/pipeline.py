@@ -21,7 +21,6 @@ from gd_sql.runs import check_label, set_experiment
 # Sources share a transaction up to these sizes, since a commit costs more than a small run.
 _ROUND_BYTES = 2**30
 _ROUND_SOURCES = 2000
-_LOAD_MEMORY = "512MB"
 
 Progress = Callable[[int, int], None]
 
@@ -56,7 +55,6 @@ def ingest(
                 if not database.exists(db):
                     database.create(db)
                 connection = stack.enter_context(database.writing(db))
-                connection.execute(f"set memory_limit = '{_LOAD_MEMORY}'")
             return connection
 
         if to_label and experiment is not None:
