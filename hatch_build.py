@@ -1,4 +1,4 @@
-"""Builds the empty warehouse that ships in the wheel. Installing the views takes most of a second."""
+"""Builds the empty warehouse that ships in the wheel. Installing the views is slow."""
 
 import sys
 from typing import Any

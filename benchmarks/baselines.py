@@ -2,7 +2,7 @@
 
 Usage: python benchmarks/baselines.py json|orjson|read_json PATH
 
-They import nothing from gd-sql, store nothing, and know only tau2's layouts and the default settings.
+They import nothing from gd-sql, store nothing, and know only tau2 and the default settings.
 """
 
 import csv

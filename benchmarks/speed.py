@@ -18,7 +18,8 @@ from gd_sql import Warehouse
 
 _TOTALS = (
     "select sum(misaligned) as m, sum(omitted) as o, "
-    "(select count_if(is_reproduced) from check_parity) as r, avg(gd_mean) as gd from simulation_scores"
+    "(select count_if(is_reproduced) from check_parity) as r, "
+    "avg(gd_mean) as gd from simulation_scores"
 )
 
 

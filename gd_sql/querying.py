@@ -23,7 +23,7 @@ _UNKNOWN_COLUMN = re.compile(r'(?:Referenced column|does not have a column named
 
 @contextmanager
 def user_query(session: Session, sql: str) -> Iterator[str]:
-    """Run all but the last statement, and yield that one. Errors in the block become QueryErrors."""
+    """Run all but the last statement, and yield that one. DuckDB's errors become QueryErrors."""
     connection = session.connection
     try:
         statements = connection.extract_statements(sql)

@@ -123,7 +123,7 @@ class Warehouse:
             return write_figures(session, Path(out), formats, simulation)
 
     def remove(self, *names: str) -> list[str]:
-        """Delete runs, by name, id or glob pattern, and return their names. Files are not touched."""
+        """Delete runs by name, id or glob, and return their names. Files are not touched."""
         with database.changing(self.path) as connection:
             found = runs.named(connection, names)
             runs.delete_runs(connection, [run.run_id for run in found])

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from contextlib import suppress
 
 DISPATCHER = "call_discoverable_agent_tool"
 
@@ -21,18 +22,16 @@ def tool_of(action):
 def normalised(action, rule):
     args, name = dict(action["arguments"]), action["name"]
     if name == DISPATCHER:
-        try:
+        with suppress(ValueError):
             args["arguments"] = json.loads(args.get("arguments", "{}"))
-        except ValueError:
-            pass
     is_list = {key for key, value in args.items() if isinstance(value, list)}
     if rule == "effective":
         if name == "return_delivered_order_items" and "item_ids" in is_list:
             args["item_ids"] = sorted(args["item_ids"])
-        if name == "exchange_delivered_order_items" and {"item_ids", "new_item_ids"} <= is_list:
-            if len(args["item_ids"]) == len(args["new_item_ids"]):
-                pairs = sorted(zip(args["item_ids"], args["new_item_ids"], strict=True))
-                args["item_ids"], args["new_item_ids"] = ([p[i] for p in pairs] for i in (0, 1))
+        is_paired = {"item_ids", "new_item_ids"} <= is_list and name.startswith("exchange")
+        if is_paired and len(args["item_ids"]) == len(args["new_item_ids"]):
+            pairs = sorted(zip(args["item_ids"], args["new_item_ids"], strict=True))
+            args["item_ids"], args["new_item_ids"] = ([p[i] for p in pairs] for i in (0, 1))
         if name == "book_reservation" and "flights" in is_list:
             args["flights"] = [
                 {k: f[k] for k in ("flight_number", "date") if k in f} if isinstance(f, dict) else f

@@ -23,7 +23,8 @@ def test_three_domains_make_one_sequence_per_trial(lab):
         ]
         lab.load(run(simulations, TASKS, domain=domain), experiment="study")
     lab.load(small_run(), "apart.json")
-    sql = "select step, domain, task_id, a, m, gd from gd_sequence where experiment = 'study' and trial = {} order by 1"
+    sql = "select step, domain, task_id, a, m, gd from gd_sequence "
+    sql += "where experiment = 'study' and trial = {} order by 1"
     for trial in range(3):
         assert lab.rows(sql.format(trial), window=3) == [
             (1, "airline", "0", 1, 0, 0),

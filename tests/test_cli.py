@@ -46,7 +46,8 @@ def test_json_and_csv_hold_the_same_one_table(demo, command):
 def test_selection_reaches_tables_and_views(lab):
     for model, domain in (("a", "retail"), ("b", "airline"), ("c", "retail")):
         lab.load(small_run(model=model, domain=domain), f"{model}.json")
-    sql = "select (select count(*) from tool_calls) as calls, list(run_name order by run_name) as runs from simulation_scores where trial = 0"
+    sql = "select (select count(*) from tool_calls) as calls, "
+    sql += "list(run_name order by run_name) as runs from simulation_scores where trial = 0"
     assert lab.json("query", sql, "--domain", "retail") == [{"calls": 6, "runs": ["a", "c"]}]
     assert lab.json("query", sql, "--domain", "retail", "--run", "c") == [
         {"calls": 3, "runs": ["c"]}

@@ -133,7 +133,8 @@ def test_verdicts_add_up_to_the_scores(world, rule):
         assert golds[name, "never_attempted"] == row["never_attempted"]
         assert golds[name, "attempted"] == row["omitted"] - row["never_attempted"]
     unexplained = """
-        select count(*) from write_verdicts anti join argument_diffs using (simulation_key, call_index)
+        select count(*) from write_verdicts
+        anti join argument_diffs using (simulation_key, call_index)
         where kind = 'wrong_arguments'
     """
     assert lab.one(unexplained, **settings) == 0

@@ -27,7 +27,8 @@ class Doomed:
     def __enter__(self): return self
     def __exit__(self, *_): self.close()
     def __getattr__(self, name):
-        if name in ("execute", "close") and next(counter) == limit: os.kill(os.getpid(), signal.SIGKILL)
+        if name in ("execute", "close") and next(counter) == limit:
+            os.kill(os.getpid(), signal.SIGKILL)
         return getattr(self.real, name)
 duckdb.connect = Doomed
 main()

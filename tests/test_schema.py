@@ -1,3 +1,5 @@
+import re
+
 from gd_sql.schema.definitions import LAYERS, definitions
 from gd_sql.schema.lineage import dependencies
 
@@ -18,7 +20,10 @@ def test_no_view_reaches_up_a_layer():
 
 def test_each_file_defines_what_it_is_named_after():
     for name, definition in definitions().items():
-        assert any(f" {name}{end}" in definition.sql for end in (" as\n", " (\n", "("))
+        created = re.findall(
+            r"(?m)^create (?:or replace )?(\w+) (?:if not exists )?(\w+)", definition.sql
+        )
+        assert created == [(definition.kind, name)]
 
 
 def test_every_relation_and_column_has_a_comment(demo):
@@ -29,7 +34,8 @@ def test_every_relation_and_column_has_a_comment(demo):
     explained = {(d.name, column) for d in definitions().values() for column in d.column_comments}
     assert explained <= {column[:2] for column in columns}
     relations = demo.rows(
-        "select comment from duckdb_tables() union all select comment from duckdb_views() where not internal"
+        "select comment from duckdb_tables() "
+        "union all select comment from duckdb_views() where not internal"
     )
     assert all("One row" in comment for (comment,) in relations)
 

@@ -162,7 +162,8 @@ def test_verdicts_name_the_nearest_gold_and_the_attempt(lab):
     lab.load(run([simulation(call(READ), *calls)], golds))
     sql = "select call_index, kind, is_rejected, gold_index from write_verdicts order by 1"
     assert lab.rows(sql) == [(2, "wrong_arguments", True, 2), (3, "outside_gold", False, None)]
-    sql = "select argument, difference, call_value, gold_value, is_compared from argument_diffs order by 1"
+    sql = "select argument, difference, call_value, gold_value, is_compared "
+    sql += "from argument_diffs order by 1"
     assert lab.rows(sql) == [
         ("when", "missing", None, "2", False),
         ("why", "value", '"b"', '"a"', True),

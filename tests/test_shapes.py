@@ -34,7 +34,8 @@ def test_what_is_kept(lab):
     )
     document["tasks"][0]["user_scenario"] = {"instructions": {"reason_for_call": "Cancel it."}}
     lab.load(document)
-    sql = "select content, sent_at::varchar, cost, prompt_tokens from messages where message_index = 2"
+    sql = "select content, sent_at::varchar, cost, prompt_tokens "
+    sql += "from messages where message_index = 2"
     assert lab.one(sql) == ("Hi", "2026-01-01 00:00:00", 0.5, 7)
     assert lab.one("select result, is_rejected from call_results") == ("Error: no", True)
     assert lab.one("select position, agent_cost, duration_seconds from simulations") == (1, 0.5, 2)
@@ -203,7 +204,8 @@ def test_a_task_id_with_two_meanings_gives_no_gold(lab):
 def test_missing_and_repeated_fields(lab):
     twice = simulation(call(), reward=0.5, id="x", task=0)
     lab.load(run([{"messages": say("user", "Hi")}, twice, twice], [gold()]))
-    sql = "select simulation_id, task_id, trial, reward, started_at, aligned from simulation_scores order by position"
+    sql = "select simulation_id, task_id, trial, reward, started_at, aligned "
+    sql += "from simulation_scores order by position"
     assert lab.rows(sql) == [
         ("sim-1", None, None, None, None, None),
         ("x", "0", 0, 0.5, None, 1),

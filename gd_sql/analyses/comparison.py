@@ -61,7 +61,8 @@ def compare(session: Session, side_a: Side, side_b: Side) -> Comparison:
     moved = sorted(filter(_movement, shared), key=_movement, reverse=True)[:_MOVERS]
     movers = Table(table.columns, table.types, [tuple(task.values()) for task in moved]).titled(
         "Tasks that moved most",
-        "domain task_id success_rate_a success_rate_b total_drift_a total_drift_b is_gold_different",
+        "domain task_id success_rate_a success_rate_b total_drift_a total_drift_b "
+        "is_gold_different",
     )
     return Comparison(differences, tools, movers)
 

@@ -11,8 +11,9 @@ def hotspots(session: Session) -> Table:
         """
         from hotspots
         order by
-            group_name, domain, sum(misaligned + omitted) over (partition by group_name, domain, tool)
-            desc, tool, outcome
+            group_name, domain,
+            sum(misaligned + omitted) over (partition by group_name, domain, tool) desc,
+            tool, outcome
         """
     ).titled(
         f"Hot spots by tool ({settings_in_words(session, 'rule', 'actor')})",

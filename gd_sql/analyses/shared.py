@@ -55,7 +55,8 @@ def left_out(session: Session, *, with_advice: bool = True) -> str:
 
 def how_to_type_tools(session: Session) -> str:
     tools = session.rows(
-        "select distinct unnest(string_split(unknown_tools, ', ')) from simulation_status order by 1"
+        "select distinct unnest(string_split(unknown_tools, ', ')) "
+        "from simulation_status order by 1"
     )
     names = ", ".join(tool for (tool,) in tools[:8]) + (", ..." if len(tools) > 8 else "")
     return (

@@ -50,9 +50,9 @@ def auc(session: Session) -> Table:
         f"{_SHOWN} p p_uncorrected note",
         [
             left_out(session),
-            f"Intervals are 95%, from {session.resamples:,} resamples of tasks. p is Mann-Whitney's, "
-            "which takes trials as independent. baseline_auc is that of total_drift > 0 on the same "
-            "simulations.",
+            f"Intervals are 95%, from {session.resamples:,} resamples of tasks. "
+            "p is Mann-Whitney's, which takes trials as independent. "
+            "baseline_auc is that of total_drift > 0 on the same simulations.",
             "In retail, airline and banking the reward derives from the gold writes, so a high AUC "
             "is partly true by construction. In telecom it does not.",
         ],

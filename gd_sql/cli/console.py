@@ -75,7 +75,7 @@ class Printer:
         main: str | None = None,
         others: Sequence[str] = (),
     ) -> None:
-        """Print a command's tables. CSV and JSON hold one: the main one, unless another is chosen."""
+        """Print a command's tables. CSV and JSON hold one: the chosen or the main one."""
         offered = [*usual, *others]
         if wrong := set(chosen or ()) - {*offered, "all"}:
             raise QueryError(

@@ -44,8 +44,8 @@ def gd_by_outcome(session: Session) -> Figure:
             0.38,
             color=VERMILION if is_failure else BLUE,
             hatch="////" if is_failure else None,
-            label=f"{group['outcome']}: {group['with_gd']:,} of {group['simulations']:,} have a GD; "
-            f"omission rate {readable(group['omission_rate'])}",
+            label=f"{group['outcome']}: {group['with_gd']:,} of {group['simulations']:,} "
+            f"have a GD; omission rate {readable(group['omission_rate'])}",
         )
     for ax, domain in zip(axes, domains, strict=True):
         ax.set_xticks(range(len(_BINS)), _BINS)

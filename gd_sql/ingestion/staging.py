@@ -60,7 +60,7 @@ class StagedRun:
 
 
 class Stager:
-    """Stages sources in `folder`. `run_jobs` does the reading, and `advance` is told of bytes read."""
+    """Stages sources in `folder`. `run_jobs` reads, and `advance` is told of bytes read."""
 
     def __init__(
         self,

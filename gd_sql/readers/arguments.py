@@ -50,8 +50,8 @@ def gold_rows(actions: list[Action]) -> tuple[list[Row], int]:
         for index, action in enumerate(actions, 1)
     ]
     demands = [
-        (requestor, compare_args, tool, canonical_inner or inner or canonical or written)
-        for _, _, requestor, compare_args, _, tool, written, canonical, inner, canonical_inner in rows
+        (requestor, compare_args, tool, [text for text in spellings if text][-1])
+        for _, _, requestor, compare_args, _, tool, *spellings in rows
     ]
     return rows, stable_hash(demands)
 

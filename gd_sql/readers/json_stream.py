@@ -36,7 +36,7 @@ _probe = msgspec.json.Decoder(_Probe).decode
 
 
 class JsonStream:
-    """A position in a JSON file. `stop` is where the reader of this stretch of it will leave off."""
+    """A position in a JSON file. `stop` is where the reader of this stretch leaves off."""
 
     def __init__(self, file: BufferedIOBase, start: int = 0, stop: int = sys.maxsize) -> None:
         file.seek(start)

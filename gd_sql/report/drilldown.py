@@ -53,7 +53,9 @@ def embed_conversations(session: Session) -> Drilldown:
             using (simulation_key)
         order by
             rank, (total_drift > 0 or not is_success) desc nulls last,
-            row_number() over (partition by task_key order by misaligned + omitted desc, simulation_key),
+            row_number() over (
+                partition by task_key order by misaligned + omitted desc, simulation_key
+            ),
             misaligned + omitted desc, simulation_key
         limit {MAX_CONVERSATIONS}
         """

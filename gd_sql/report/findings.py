@@ -68,12 +68,14 @@ def _headline(s: Record) -> str:
     rewarded = s["successes"] + s["failures"]
     outcome = "no simulation has a reward."
     if rewarded:
-        outcome = f"{s['successes']:,} of {counted(rewarded, 'simulation')} succeeded ({s['success_rate']:.0%})."
+        outcome = f"{s['successes']:,} of {counted(rewarded, 'simulation')} succeeded"
+        outcome += f" ({s['success_rate']:.0%})."
     if not s["scored"]:
         return f"{outcome} None could be scored."
     drift = "No simulation has a GD"
     if s["with_gd"]:
-        drift = f"Mean GD is {s['gd_mean']:.2f} over the {s['with_gd']:,} that have one ({s['coverage']:.0%} coverage)"
+        drift = f"Mean GD is {s['gd_mean']:.2f} over the {s['with_gd']:,} that have one"
+        drift += f" ({s['coverage']:.0%} coverage)"
     if not s["gold_writes"]:
         return f"{outcome} {drift}, and no gold write was due."
     return (
@@ -135,15 +137,15 @@ def _tests(trends: list[Record], differences: list[Record]) -> Iterator[str]:
     elif found:
         rising = sum(row["rho"] > 0 for row in found)
         yield (
-            f"Of {counted(len(tested), 'sequence')} tested, GD rises from task to task in {rising:,} "
-            f"and falls in {len(found) - rising:,} (p < {_ALPHA}, not adjusted)."
+            f"Of {counted(len(tested), 'sequence')} tested, GD rises from task to task in "
+            f"{rising:,} and falls in {len(found) - rising:,} (p < {_ALPHA}, not adjusted)."
         )
     drifts = [r for r in differences if r["measure"] == "total_drift" and r["p"] is not None]
     if len(drifts) == 1:
         [row] = drifts
         yield (
-            f"Total drift is {row['b']:.2f} in {row['run_b']} and {row['a']:.2f} in {row['run_a']}, "
-            f"over {counted(row['tasks'], 'shared task')} (p {p_value(row['p'])})."
+            f"Total drift is {row['b']:.2f} in {row['run_b']} and {row['a']:.2f} in "
+            f"{row['run_a']}, over {counted(row['tasks'], 'shared task')} (p {p_value(row['p'])})."
         )
     elif drifts:
         yield (

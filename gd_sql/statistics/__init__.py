@@ -1,1 +1,1 @@
-"""The tests and intervals, on plain arrays. An undefined value is None, with a note that says why."""
+"""The tests and intervals, on plain arrays. An undefined value is None, with a note saying why."""

@@ -22,7 +22,7 @@ class Resampling:
     ) -> tuple[float | None, float | None]:
         """The 95% percentile interval of a statistic over resamples of clusters.
 
-        `statistic` gets one row of cluster counts per resample, and gives NaN where it is undefined.
+        `statistic` gets one row of cluster counts per resample, and gives NaN if undefined.
         `width` is the number of values that it holds per resample.
         """
         random = np.random.default_rng(self.seed)

@@ -104,7 +104,7 @@ def _auc(failures: Floats, successes: Floats) -> Floats:
 def _mann_whitney(auc: float, n1: float, n2: float, tie_sizes: Floats) -> tuple[float, float]:
     """The two-sided p with the tie and continuity corrections, and with neither.
 
-    scipy.stats.mannwhitneyu, which the tests hold this to, takes no counts and always corrects ties.
+    The tests hold this to scipy.stats.mannwhitneyu, which cannot work from counts.
     """
     n = n1 + n2
     distance = abs(auc - 0.5) * n1 * n2

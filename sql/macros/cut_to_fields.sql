@@ -1,6 +1,6 @@
 -- An argument map in which the objects of the named lists keep only the named fields.
-create or replace macro cut_to_fields(arguments, kept_fields) as
-if(kept_fields is null, arguments, map_from_entries(list_transform(map_entries(arguments), lambda e: (
+create or replace macro cut_to_fields(args, kept_fields) as
+if(kept_fields is null, args, map_from_entries(list_transform(map_entries(args), lambda e: (
     e.key,
     case
         when kept_fields[e.key] is not null and starts_with(e.value, '[')

@@ -26,7 +26,8 @@ comparisons as (
         inexact.compare_args,
         inexact.gold_text,
         coalesce(calls.canonical_arguments, calls.arguments) as call_text,
-        list({ 'simulation_key': inexact.simulation_key, 'gold_index': inexact.gold_index }) as alike
+        list({ 'simulation_key': inexact.simulation_key, 'gold_index': inexact.gold_index })
+            as alike
     from inexact
     left join tool_calls as calls using (simulation_key, name)
     group by all
@@ -42,7 +43,7 @@ parsed as (
 
 verdicts as (
     select
-        unnest(alike, recursive := true),
+        unnest(alike, recursive := true), -- noqa: AL03
         call_text is not null
         and differing_keys(call_map, gold_map, coalesce(compare_args, map_keys(call_map))) = []
             as is_match

@@ -83,7 +83,7 @@ differing as (
 )
 
 select
-    unnest(alike, recursive := true),
+    unnest(alike, recursive := true), -- noqa: AL03
     tool,
     call_map,
     gold_map,

@@ -1,0 +1,99 @@
+"""Every example in the docs runs, and nothing is undocumented."""
+
+import re
+import shlex
+import subprocess
+import sys
+
+import generated
+import pytest
+from conftest import ROOT, Lab
+
+from gd_sql import Warehouse
+from gd_sql.cli import COMMANDS
+from gd_sql.synthetic import write_run
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def text_of(name):
+    return (ROOT / name).read_text(encoding="utf-8")
+
+
+def examples(name, language):
+    return re.findall(rf"```{language}\n(.*?)```", text_of(name), re.DOTALL)
+
+
+def with_results(lab):
+    (lab.folder / "results").mkdir()
+    for seed, name in enumerate(["baseline", "fixed"]):
+        write_run(lab.folder / f"results/{name}.json", seed=seed)
+    return lab
+
+
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    lab = with_results(Lab(tmp_path_factory.mktemp("study")))
+    lab.ingest(lab.folder / "results")
+    return lab
+
+
+@pytest.mark.parametrize("path", generated.FILES, ids=lambda path: path.name)
+def test_generated_files_are_fresh(path):
+    is_fresh = text_of(path) == generated.FILES[path]()
+    assert is_fresh, "run python tests/generated.py"
+
+
+@pytest.mark.parametrize(
+    ("page", "product"),
+    [
+        ("README.md", "paper/auc.tex"),
+        ("docs/usage.md", "paper/roc.svg"),
+        ("docs/export.md", "parquet/runs"),
+    ],
+)
+def test_the_commands_run(lab, page, product):
+    with_results(lab)
+    if page == "docs/export.md":
+        lab.cli("ingest", "results")
+    for line in "".join(examples(page, "sh")).splitlines():
+        if line.startswith("gd-sql "):
+            lab.cli(*shlex.split(line, comments=True)[1:])
+    assert (lab.folder / product).exists()
+
+
+@pytest.mark.parametrize("sql", examples("docs/queries.md", "sql"), ids=lambda sql: sql[:30])
+def test_the_queries_give_rows(study, sql):
+    assert len(study.query(sql)) > 0
+
+
+def test_the_python_example_runs(lab):
+    [code] = examples("docs/api.md", "python")
+    done = subprocess.run(
+        [sys.executable, "-c", code], cwd=with_results(lab).folder, capture_output=True
+    )
+    assert b"('baseline', 'added')" in done.stdout and done.returncode == 0, done.stderr
+
+
+def test_the_equivalences_example_loads(study, tmp_path):
+    [content] = examples("docs/usage.md", "csv")
+    (tmp_path / "same.csv").write_text(content)
+    assert study.set_equivalences(tmp_path / "same.csv") == 3
+
+
+def test_every_command_and_method_is_explained():
+    guides = "".join(text_of(page) for page in PAGES if page not in generated.FILES)
+    commands = [command.__name__ for group in COMMANDS.values() for command in group]
+    assert [name for name in commands if f"gd-sql {name}" not in guides] == []
+    methods = [name for name in vars(Warehouse) if not name.startswith("_") and name != "session"]
+    assert [name for name in methods if f"`{name}(" not in text_of("docs/api.md")] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text_of(page)):
+        path = page.parent / target if target else page
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", text_of(path))
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
