@@ -27,6 +27,7 @@ BAD = {
     ),
     "type.json": (edited('"trial": 1', '"trial": "one"'), "simulation 2.*got `str` at `trial`"),
     "deep_type.json": (edited('"error": false', '"error": 0'), r"at `messages\[2\].error`"),
+    "fraction.json": (edited('"trial": 1', '"trial": 1.5'), "simulation 2.*`trial`"),
     "huge.json": (edited('"trial": 1', f'"trial": {2**70}'), "simulation 2.*`trial`"),
     "tasks.json": (edited('"actions": [', '"actions": 3, "x": ['), "in `tasks`: expected `array"),
     "time.json": (edited('"trial": 1', '"start_time": "01/02/2026"'), "simulation 2.*ISO 8601"),

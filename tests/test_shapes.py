@@ -72,6 +72,7 @@ RESAVED = {
     "crlf.json": lambda text: text.replace("\n", "\r\n").encode(),
     "sorted.json": lambda text: json.dumps(json.loads(text), sort_keys=True).encode(),
     "utf8.json": lambda text: json.dumps(json.loads(text), ensure_ascii=False).encode(),
+    "floats.json": lambda text: text.replace('"trial": 1', '"trial": 1.0').encode(),
     "packed.json.gz": lambda text: gzip.compress(text.encode()),
     "我的 [runs] it's {a}/100% é.JSON": str.encode,
 }

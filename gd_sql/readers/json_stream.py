@@ -183,7 +183,7 @@ class JsonStream:
             if "UTF-8" in cause:
                 raise Unreadable(NOT_UTF8, self.offset + at) from None
             if bytes(rest[at : at + 3]) in (b"NaN", b"Inf"):
-                cause = "NaN and Infinity are not JSON numbers"
+                cause = "NaN and Infinity are not JSON numbers. Replace them with null"
             elif "end of hex escape" in cause or "escaped utf" in cause or "surrogate" in cause:
                 cause = "a string holds half of a \\u surrogate pair"
             raise Unreadable(f"not valid JSON: {cause}", self.offset + at) from None

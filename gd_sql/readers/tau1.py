@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from gd_sql.readers import tau2
 from gd_sql.readers.header import EvaluationCriteria, Task, UserScenario
+from gd_sql.readers.values import optional_text
 
 _RESULT_PREFIX = "API output:"
 _SPEECH = "respond"
@@ -47,8 +48,8 @@ class _Info(Struct, gc=False):
 
 class Result(Struct, gc=False):
     traj: list[_Message] | None
-    task_id: str | int | None = None
-    trial: tau2.Int64 | None = None
+    task_id: str | tau2.Whole | None = None
+    trial: tau2.Whole | None = None
     reward: float | None = None
     info: _Info | None = None
 
@@ -61,9 +62,7 @@ class _TextAction(Struct, gc=False):
 def convert(result: Result) -> tuple[tau2.Simulation, Task | None]:
     """The simulation, and the task that it carries."""
     info = result.info or _Info()
-    is_identified = result.task_id is not None and result.trial is not None
     simulation = tau2.Simulation(
-        id=f"task-{result.task_id}-trial-{result.trial}" if is_identified else None,
         task_id=result.task_id,
         trial=result.trial,
         termination_reason=None if info.error is None else "infrastructure_error",
@@ -71,13 +70,15 @@ def convert(result: Result) -> tuple[tau2.Simulation, Task | None]:
         reward_info=tau2.RewardInfo(reward=result.reward),
         messages=_messages(result.traj or []),
     )
+    if result.task_id is not None and result.trial is not None:
+        simulation.id = f"task-{simulation.task_id}-trial-{simulation.trial}"
     if info.task is None:
         return simulation, None
     gold = None
     if info.task.actions is not None:
         gold = [tau2.Action(a.name, a.kwargs) for a in info.task.actions if a.name != _SPEECH]
     return simulation, Task(
-        id=result.task_id,
+        id=optional_text(simulation.task_id),
         user_scenario=UserScenario(instructions=info.task.instruction),
         evaluation_criteria=EvaluationCriteria(gold),
     )

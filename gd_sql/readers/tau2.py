@@ -5,6 +5,8 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 Int64 = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
+# A file that has been through a data frame may have 3.0 for 3.
+Whole = Int64 | Annotated[float, Meta(ge=-(2**53), le=2**53, multiple_of=1)]
 Requestor = Literal["assistant", "user"]
 Content = str | list[Any] | dict[str, Any] | None
 
@@ -86,9 +88,9 @@ class RewardInfo(Struct, gc=False):
 
 class Simulation(Struct, gc=False):
     id: str | int | None = None
-    task_id: str | int | None = None
-    trial: Int64 | None = None
-    seed: Int64 | None = None
+    task_id: str | Whole | None = None
+    trial: Whole | None = None
+    seed: Whole | None = None
     start_time: str | None = None
     end_time: str | None = None
     duration: float | None = None
@@ -99,3 +101,8 @@ class Simulation(Struct, gc=False):
     mode: str | None = None
     messages: list[Message] | None = None
     ticks: list[Tick] | None = None
+
+    def __post_init__(self) -> None:
+        for field in ("task_id", "trial", "seed"):
+            if type(value := getattr(self, field)) is float:
+                setattr(self, field, int(value))

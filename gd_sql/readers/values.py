@@ -27,7 +27,7 @@ def parse_time(text: str | None) -> datetime | None:
         raise Unreadable(f"the time {text[:40]!r} is not in ISO 8601 form") from None
 
 
-def optional_text(value: str | int | None) -> str | None:
+def optional_text(value: str | float | None) -> str | None:
     return None if value is None else str(value)
 
 
