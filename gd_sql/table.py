@@ -9,6 +9,7 @@ if TYPE_CHECKING:
 
 Row = tuple[Any, ...]
 
+_GROUP = ("group_name", "domain")
 _SQL_TYPES = {str: "VARCHAR", int: "BIGINT", float: "DOUBLE", bool: "BOOLEAN"}
 
 
@@ -39,17 +40,25 @@ class Table:
         return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
 
     def for_reading(self) -> "Table":
-        """Only the shown columns, less a `note` column with nothing in it."""
-        if not self.shown:
+        """The shown columns, less an empty `note`. A lone group and domain move to the title."""
+        if not self.title:
             return self
-        kept = [self.columns.index(name) for name in self.shown]
-        kept = [i for i in kept if self.columns[i] != "note" or any(row[i] for row in self.rows)]
-        return replace(
-            self,
-            columns=tuple(self.columns[i] for i in kept),
-            types=tuple(self.types[i] for i in kept),
-            rows=[tuple(row[i] for i in kept) for row in self.rows],
-            shown=(),
+        values = {name: [row[i] for row in self.rows] for i, name in enumerate(self.columns)}
+        is_lone = "group_name" in values and all(len(set(values[n])) == 1 for n in _GROUP)
+        title = self.title
+        if is_lone:
+            title += ": " + ", ".join(filter(None, (values[name][0] for name in _GROUP)))
+        kept = [
+            self.columns.index(name)
+            for name in self.shown or self.columns
+            if not (is_lone and name in _GROUP) and (name != "note" or any(values[name]))
+        ]
+        return Table(
+            tuple(self.columns[i] for i in kept),
+            tuple(self.types[i] for i in kept),
+            [tuple(row[i] for i in kept) for row in self.rows],
+            title,
+            notes=self.notes,
         )
 
     def to_arrow(self) -> "pa.Table":

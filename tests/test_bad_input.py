@@ -35,6 +35,7 @@ BAD = {
     "half.json": (edited("Hello", r"\ud83d and more text"), "surrogate"),
     "utf16.json": (TEXT.encode("utf-16"), "UTF-16"),
     "gbk.json": (TEXT.replace("Hello", "你好").encode("gbk"), "not UTF-8"),
+    "gbk_key.json": ('{"你好": 1}'.encode("gbk"), "not UTF-8"),
     "foreign.json": (b'{"name": "package"}', "not a results file"),
     "text.json": (b"Hello", "not valid JSON"),
     "two_lists.json": (TEXT[:-1].encode() + b', "simulations": []}', "appears twice"),

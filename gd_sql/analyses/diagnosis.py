@@ -36,12 +36,12 @@ def specimens(session: Session, limit: int | None = None) -> Table:
     table = session.table(
         "select * exclude (simulation_key) from specimens order by rank limit ?", [limit]
     )
-    shown = f"The first {limit:,} of" if limit is not None and limit < total else "All"
+    shown = f"The first {limit:,} of " if limit is not None and limit < total else ""
     return table.titled(
         f"Specimens ({settings_in_words(session)})",
         "rank run_name simulation_id task_id trial outcome gd_mean omission_rate onset streak "
         "lock_step streak_tool gd_series",
-        [f"{shown} {counted(total, 'simulation')} with a misaligned write. {left_out(session)}"],
+        [f"{shown}{counted(total, 'simulation')} with a misaligned write. {left_out(session)}"],
     )
 
 

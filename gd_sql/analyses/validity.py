@@ -46,7 +46,7 @@ def validity(session: Session) -> Table:
 
 def auc(session: Session) -> Table:
     return _separations(session, "score_values", keep_groups=True).titled(
-        "AUC: the chance that a failure scores higher than a success",
+        "AUC, the chance that a failure scores higher than a success",
         f"{_SHOWN} p p_uncorrected note",
         [
             left_out(session),
@@ -61,7 +61,7 @@ def auc(session: Session) -> Table:
 
 def early_warning(session: Session) -> Table:
     return _separations(session, "early_values", keep_groups=False).titled(
-        "Early warning: AUC of the misaligned share of the first writes",
+        "Early warning, as the AUC of the misaligned share of the first writes",
         f"{_SHOWN} note",
         ["baseline_auc knows the whole conversation.", _pooling_note(session)],
     )

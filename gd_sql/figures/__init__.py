@@ -34,7 +34,7 @@ class Drawing(NamedTuple):
 def draw_figures(
     session: Session, formats: Sequence[str], simulation: str | None = None, *, alone: bool
 ) -> Iterator[Drawing]:
-    """A figure that stands `alone` states its settings and carries its own glyphs."""
+    """A figure that stands `alone` states its settings, carries its glyphs, and may be empty."""
     if unknown := set(formats) - _METADATA.keys():
         raise QueryError(f"Figures come as pdf, svg or png, not {min(unknown)}.")
     key = find_simulation(session, simulation)[1] if simulation else None
@@ -49,6 +49,8 @@ def draw_figures(
             "roc": outcomes.roc(session),
         }
         for name, figure in figures.items():
+            if not alone and not figure.axes:
+                continue
             if alone:
                 scope = left_out(session, with_advice=False)
                 footnote(figure, f"{settings_in_words(session).capitalize()}. {scope}")

@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from io import BufferedIOBase
 from pathlib import Path
 
+import msgspec
+
 from gd_sql.readers import limits
 from gd_sql.readers.limits import NOT_UTF8, Unreadable
 
@@ -42,7 +44,7 @@ def open_json(path: Path) -> Iterator[BufferedIOBase]:
         raise Unreadable(error.strerror or "cannot be read") from None
     except RecursionError:
         raise Unreadable("nested more deeply than the limit") from None
-    except UnicodeDecodeError:
+    except (UnicodeDecodeError, msgspec.DecodeError):  # From a key, which is decoded unguarded.
         raise Unreadable(NOT_UTF8) from None
 
 

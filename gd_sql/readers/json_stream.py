@@ -180,8 +180,6 @@ class JsonStream:
                 if self._is_drained:
                     raise Unreadable(_CUT_SHORT, self.offset + len(rest)) from None
                 return None
-            if "UTF-8" in cause:
-                raise Unreadable(NOT_UTF8, self.offset + at) from None
             if bytes(rest[at : at + 3]) in (b"NaN", b"Inf"):
                 cause = "NaN and Infinity are not JSON numbers. Replace them with null"
             elif "end of hex escape" in cause or "escaped utf" in cause or "surrogate" in cause:
@@ -208,5 +206,7 @@ class JsonStream:
 
 def wrong_type(error: msgspec.DecodeError, root: str = "$") -> str:
     """msgspec's complaint, with its path made relative to the value that was decoded."""
+    if not isinstance(error, msgspec.ValidationError):  # Skipping the value checked all but this.
+        return NOT_UTF8
     text = str(error).replace(f" - at `{root}`", "").replace(f" - at `{root}", " at `")
     return text[0].lower() + text[1:].replace("`.", "`")

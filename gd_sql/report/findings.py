@@ -55,7 +55,7 @@ def _domains(session: Session, aucs: list[Record]) -> Iterator[str]:
         ]
         rows = [row for row in aucs if row["domain"] == domain and row["score"] == "gd_mean"]
         rows = [row for row in rows if row["group_name"] == POOLED] or rows
-        if len(rows) == 1 and summary["scored"]:
+        if len(rows) == 1 and summary["with_gd"]:
             sentences.append(_separation(rows[0]))
         yield " ".join(sentences)
 
