@@ -1,7 +1,7 @@
 """Parquet files for BI tools, with a manifest."""
 
-import hashlib
 import json
+import shutil
 import tempfile
 from datetime import UTC, datetime
 from pathlib import Path
@@ -13,6 +13,7 @@ from gd_sql._version import __version__
 from gd_sql.analyses import build_table
 from gd_sql.errors import GdSqlError
 from gd_sql.quoting import identifier, literal
+from gd_sql.readers.files import sha256
 from gd_sql.schema.definitions import definitions
 from gd_sql.schema.install import FORMAT_VERSION
 from gd_sql.session import Session
@@ -37,8 +38,7 @@ def export(session: Session, out: Path, *, partition_by_run: bool) -> dict[str, 
         out.mkdir(parents=True, exist_ok=True)
         previous = _previous_files(out)
         with tempfile.TemporaryDirectory(prefix=".gd-sql-export-", dir=out) as folder:
-            draft = Path(folder, "new")
-            draft.mkdir()
+            draft = Path(folder)
             manifest = _write_draft(session, draft, partition_by_run)
             _put_in_place(draft, out, [*manifest["files"], MANIFEST], previous)
     except (OSError, duckdb.IOException) as error:
@@ -74,7 +74,7 @@ def _write_draft(session: Session, draft: Path, partition_by_run: bool) -> dict[
         ).records(),
         "row_counts": row_counts,
         "files": {
-            path.relative_to(draft).as_posix(): _sha256(path)
+            path.relative_to(draft).as_posix(): sha256(path)
             for path in sorted(draft.rglob("*.parquet"))
         },
     }
@@ -122,11 +122,6 @@ def _plain_column(name: str, sql_type: str) -> str | None:
     return f"{column if sql_type == 'JSON' else f'to_json({column})'}::varchar as {column}"
 
 
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
 def _previous_files(out: Path) -> set[str]:
     """The files that the last export wrote, and that nobody has changed since."""
     if not (out / MANIFEST).exists():
@@ -139,7 +134,7 @@ def _previous_files(out: Path) -> set[str]:
                 for name, digest in manifest["files"].items()
                 if (out / name).resolve().is_relative_to(out.resolve())
                 and (out / name).is_file()
-                and _sha256(out / name) == digest
+                and sha256(out / name) == digest
             }
     except (ValueError, LookupError, TypeError, AttributeError):
         pass
@@ -157,7 +152,8 @@ def _put_in_place(draft: Path, out: Path, names: list[str], previous: set[str]) 
     for name in names:
         if (out / name).exists() and name not in previous:
             raise _in_the_way(out / name)
-    aside = draft.with_name("old")
+    # Outside the draft, which is always deleted, so that it outlives even a failed rollback.
+    aside = draft.with_name(f"{draft.name}-previous")
     moves = [(out / name, aside / name) for name in sorted(previous)]
     moves += [(draft / name, out / name) for name in names]
     done = []
@@ -169,7 +165,9 @@ def _put_in_place(draft: Path, out: Path, names: list[str], previous: set[str]) 
     except BaseException:  # Such as a file that a BI tool holds open on Windows.
         for source, target in reversed(done):
             target.rename(source)
+        shutil.rmtree(aside, ignore_errors=True)
         raise
+    shutil.rmtree(aside, ignore_errors=True)
     for folder in {(out / name).parent for name in previous} - {out}:
         if not any(folder.iterdir()):
             folder.rmdir()

@@ -16,7 +16,7 @@ _HARMLESS = (StatementType.SELECT, StatementType.SET, StatementType.CREATE)
 # EXPLAIN ANALYZE runs the statement inside it, and any statement with a PIVOT is a MULTI.
 _WRAPPERS = (StatementType.EXPLAIN, StatementType.MULTI)
 _WRITES_FILES = re.compile(r"(copy|export|attach|install|load)\b", re.IGNORECASE)
-_ONLY_READS = "`query` only reads. To write, open the file in the DuckDB shell."
+_ONLY_READS = "`query` only reads. To write, open the warehouse with `duckdb FILE`."
 _UNKNOWN_RELATION = re.compile(r'Table with name "?([^\s"]+)"? does not exist')
 _UNKNOWN_COLUMN = re.compile(r'(?:Referenced column|does not have a column named) "([^"]+)"')
 

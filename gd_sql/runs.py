@@ -12,7 +12,7 @@ from gd_sql.errors import QueryError
 SIMULATION_TABLES = ("simulations", "messages", "tool_calls", "gold_actions", "action_checks")
 RUN_TABLES = ("runs", "run_sources", "run_tools", "tasks", "task_actions")
 
-_CHOSEN = "run_id in (select unnest(?::varchar[]))"
+CHOSEN = "run_id in (select unnest(?::varchar[]))"
 
 
 class Run(NamedTuple):
@@ -64,20 +64,27 @@ def check_label(label: str) -> None:
 
 def delete_runs(connection: DuckDBPyConnection, run_ids: list[str]) -> None:
     for table in (*SIMULATION_TABLES, *RUN_TABLES) if run_ids else ():
-        connection.execute(f"delete from {table} where {_CHOSEN}", [run_ids])
+        connection.execute(f"delete from {table} where {CHOSEN}", [run_ids])
 
 
 def set_experiment(connection: DuckDBPyConnection, run_ids: list[str], label: str) -> None:
     """An empty label makes each run its own experiment again."""
+    if connection.execute(
+        f"from runs where run_name = ? and not has_experiment and not {CHOSEN}", [label, run_ids]
+    ).fetchall():
+        raise QueryError(
+            f"A run is already named {label}, and would be pooled with these. Choose another name, "
+            f'or first label it too: gd-sql rename "{label}" --experiment "{label}"'
+        )
     connection.execute(
-        f"update runs set experiment = coalesce(?, run_name), has_experiment = ? where {_CHOSEN}",
+        f"update runs set experiment = coalesce(?, run_name), has_experiment = ? where {CHOSEN}",
         [label or None, bool(label), run_ids],
     )
 
 
 def set_domain(connection: DuckDBPyConnection, run_ids: list[str], domain: str) -> None:
     check_label(domain)
-    connection.execute(f"update runs set domain = ? where {_CHOSEN}", [domain, run_ids])
+    connection.execute(f"update runs set domain = ? where {CHOSEN}", [domain, run_ids])
 
 
 def set_name(connection: DuckDBPyConnection, run_id: str, name: str) -> None:

@@ -33,6 +33,7 @@ class Options(TypedDict, total=False):
     experiments: Sequence[str]
     domains: Sequence[str]
     exclude_tasks: Sequence[str]
+    scores: Sequence[str]
     resamples: int
     seed: int
 
@@ -43,11 +44,11 @@ DEFAULT_RESAMPLES = 2000
 # Views worth computing only once: the settings that each follows, and such views under it.
 _KEEPABLE = {
     "simulation_status": (("by",), ()),
-    "check_parity": ((), ()),
+    "check_parity": (("by",), ()),
     "write_matches": (("rule", "actor"), ()),
     "tool_demand": (("rule", "actor"), ()),
     "nearest_gold": (("rule", "actor"), ("write_matches",)),
-    "argument_diffs": (("rule", "actor"), ("simulation_status", "nearest_gold")),
+    "argument_diffs": (("rule", "actor", "by"), ("simulation_status", "nearest_gold")),
     "step_tallies": (("rule", "actor", "basis"), ("write_matches",)),
     "step_drift": (("rule", "actor", "basis", "window"), ("write_matches",)),
     "simulation_scores": (SETTINGS, ("simulation_status", "write_matches", "tool_demand")),
@@ -68,6 +69,7 @@ class Session:
         self.seed = options.get("seed", 0)
         if self.resamples < 1 or self.seed < 0:
             raise QueryError("resamples must be at least 1, and seed at least 0.")
+        self.excluded_tasks = as_list(options.get("exclude_tasks", ()))
         self.setup: list[str] = []  # What another client must run to see the same.
         self._kept: dict[Row, str] = {}
         self._shadows: dict[str, str | None] = {}
@@ -117,7 +119,7 @@ class Session:
         before = {name: self.settings[name] for name in settings}
         self._change(settings)
         yield
-        self._change(before)
+        self._change(before)  # After an error the session is closed, not restored.
 
     def narrow(self, runs: list[Run], simulation_key: int | None = None) -> None:
         """Hide all other runs, or all but one simulation. Call it before `keep`."""
@@ -129,6 +131,8 @@ class Session:
         in_range = f"simulation_key between {first:d} and {last:d}"
         if not simulation_key and last - first + 1 != sum(run.simulations for run in runs):
             in_range += f" and {chosen}"
+        whole = f"from {database.CATALOG}.main.simulations"
+        self._set_up(f"create or replace temp view all_transcripts as {whole}")
         for tables, condition in ((RUN_TABLES, chosen), (SIMULATION_TABLES, in_range)):
             for table in tables:
                 self._set_up(
@@ -143,11 +147,11 @@ class Session:
             (self.options.get("experiments"), "experiment", ("experiment",)),
             (self.options.get("domains"), "domain", ("domain",)),
         ):
-            if wanted:
-                chosen &= set(matching(self.runs, _as_list(wanted), noun, *fields))
+            if wanted is not None:
+                chosen &= set(matching(self.runs, as_list(wanted), noun, *fields))
         if self.runs and not chosen:
-            raise QueryError("No run fits all of --run, --experiment and --domain.")
-        if tasks := _as_list(self.options.get("exclude_tasks", ())):
+            raise QueryError("No run fits the selection.")
+        if tasks := self.excluded_tasks:
             known = self.rows(
                 "select distinct unnest([task_id, domain || ':' || task_id]) "
                 "from (select run_id, task_id from simulations union select run_id, task_id "
@@ -183,7 +187,8 @@ class Session:
             self._shadows[view] = table
 
 
-def _as_list(names: Sequence[str]) -> list[str]:
+def as_list(names: Sequence[str]) -> list[str]:
+    """One name may be given bare, and a task's id as a number."""
     return [names] if isinstance(names, str) else [str(name) for name in names]
 
 

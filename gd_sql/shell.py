@@ -27,6 +27,6 @@ def run_shell(db: Path, setup: list[str]) -> int:
         # A file, since a long selection would not fit on a Windows command line.
         script = Path(folder, "setup.sql")
         script.write_text(";\n".join([*statements, *setup]) + ";\n", encoding="utf-8")
-        with subprocess.Popen([program, "-cmd", f".read '{script.as_posix()}'"]) as process:
+        with subprocess.Popen([program, "-init", script]) as process:
             signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the shell's to handle.
             return process.wait()

@@ -1,6 +1,6 @@
 """A small result table. It is plain Python, so that quick commands need not load Arrow."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, get_args, get_type_hints
 
@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 Row = tuple[Any, ...]
 
-_GROUP = ("group_name", "domain")
+_LABELS = ("group_name", "domain", "rule", "score")
 _SQL_TYPES = {str: "VARCHAR", int: "BIGINT", float: "DOUBLE", bool: "BOOLEAN"}
 
 
@@ -36,22 +36,26 @@ class Table:
     def titled(self, title: str, shown: str = "", notes: Iterable[str] = ()) -> "Table":
         return replace(self, title=title, shown=tuple(shown.split()), notes=[n for n in notes if n])
 
+    def with_columns(self, types: dict[str, str], values: Callable[[Row], Row]) -> "Table":
+        rows = [row + values(row) for row in self.rows]
+        return Table((*self.columns, *types), (*self.types, *types.values()), rows)
+
     def records(self) -> list[dict[str, Any]]:
         return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
 
     def for_reading(self) -> "Table":
-        """The shown columns, less an empty `note`. A lone group and domain move to the title."""
+        """The shown columns, less an empty `note`. A label that never varies moves to the title."""
         if not self.title:
             return self
         values = {name: [row[i] for row in self.rows] for i, name in enumerate(self.columns)}
-        is_lone = "group_name" in values and all(len(set(values[n])) == 1 for n in _GROUP)
-        title = self.title
-        if is_lone:
-            title += ": " + ", ".join(filter(None, (values[name][0] for name in _GROUP)))
+        labels = _LABELS if "group_name" in values else ()
+        lone = [name for name in labels if len(set(values.get(name, ()))) == 1]
+        said = ", ".join(filter(None, (values[name][0] for name in lone)))
+        title = f"{self.title}: {said}" if said else self.title
         kept = [
             self.columns.index(name)
             for name in self.shown or self.columns
-            if not (is_lone and name in _GROUP) and (name != "note" or any(values[name]))
+            if name not in lone and (name != "note" or any(values[name]))
         ]
         return Table(
             tuple(self.columns[i] for i in kept),

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from gd_sql.errors import InputError
 from gd_sql.output.text import from_spreadsheet
+from gd_sql.tool_types import TOOL_TYPES
 
 _DELIMITERS = ",;\t|"
-TOOL_TYPES = ("read", "write", "think", "generic")
 EQUIVALENCE_KINDS = ("any_order", "paired", "only_fields")
 
 Equivalence = tuple[str, str, str, str | None]
@@ -52,11 +52,12 @@ def read_equivalences(path: Path) -> list[Equivalence]:
     return [(*key, names) for key, names in found.items()]
 
 
-def checked_tool_types(types: Mapping[str, str | None]) -> Mapping[str, str | None]:
-    for tool, tool_type in types.items():
-        if tool_type is not None and (problem := _not_one_of(tool_type, TOOL_TYPES)):
+def checked_tool_types(types: Mapping[str, str | None]) -> list[tuple[str, str]]:
+    typed = [(tool, stated.strip().lower()) for tool, stated in types.items() if stated]
+    for tool, tool_type in typed:
+        if problem := _not_one_of(tool_type, TOOL_TYPES):
             raise InputError(tool, f"its type, {problem}")
-    return types
+    return typed
 
 
 def _not_one_of(value: str, choices: Sequence[str]) -> str | None:

@@ -10,7 +10,7 @@ from gd_sql import database, runs, user_csv
 from gd_sql.analyses import build_table
 from gd_sql.errors import QueryError
 from gd_sql.querying import user_query
-from gd_sql.session import Options, Parameters, Session, open_session
+from gd_sql.session import Options, Parameters, Session, as_list, open_session
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -86,9 +86,13 @@ class Warehouse:
         part: Literal["differences", "tools", "tasks"] = "differences",
         **options: Unpack[Options],
     ) -> "pa.Table":
-        """B less A, paired by task. Each side is a run or an experiment."""
-        from gd_sql.analyses.comparison import compare_named
+        """B minus A, paired by task. Each side is a run or an experiment."""
+        from gd_sql.analyses.comparison import Comparison, compare_named
 
+        if part not in Comparison._fields:
+            raise QueryError(
+                f"No part is named {part}. Choose from: {', '.join(Comparison._fields)}."
+            )
         with self.session(**options) as session:
             return compare_named(session, a, b)._asdict()[part].to_arrow()
 
@@ -120,7 +124,7 @@ class Warehouse:
         from gd_sql.figures import write_figures
 
         with self.session(**options) as session:
-            return write_figures(session, Path(out), formats, simulation)
+            return write_figures(session, Path(out), as_list(formats), simulation)
 
     def remove(self, *names: str) -> list[str]:
         """Delete runs by name, id or glob, and return their names. Files are not touched."""
@@ -157,7 +161,7 @@ class Warehouse:
         """
         if not isinstance(types, Mapping):
             types = {k: v for k, v in user_csv.read_tool_types(Path(types)).items() if v}
-        rows = [row for row in user_csv.checked_tool_types(types).items() if row[1]]
+        rows = user_csv.checked_tool_types(types)
         with database.changing(self.path) as connection:
             connection.execute("delete from tool_overrides where tool in ?", [list(types) or [""]])
             for row in rows:

@@ -140,3 +140,37 @@ def test_stats_pools_a_domains_runs_beside_them_and_never_two_domains(lab):
 def test_intervals_follow_the_seed(demo):
     first, again, other = (demo.stats(seed=seed)["auc_low"] for seed in (1, 1, 2))
     assert first == again != other
+
+
+def test_runs_with_no_domain_are_pooled_only_within_an_experiment(lab):
+    for trial, experiment in enumerate(["e", "e", None]):
+        lab.load(simulation(RIGHT, checks=[(gold(), True)], trial=trial), experiment=experiment)
+    sql = "select group_name, max(k) from pass_k group by 1 order by 1"
+    assert lab.rows(sql, by="domain") == [("e", 2), ("run3", 1)]
+    assert "taken to share one" in " ".join(lab.cli("summary").stdout.split())
+
+
+def test_gold_that_varies_alike_on_both_sides_does_not_differ(lab):
+    for model in "ab":
+        checked = [simulation(checks=[(gold(WRITE, order(n)), False)]) for n in (1, 2)]
+        lab.load(run(checked, model=model))
+    assert "gold differs" not in lab.cli("compare", "run1", "run2").stdout
+
+
+def test_a_suspicion_that_comes_from_the_rule_does_not_persist(lab):
+    tool = "return_delivered_order_items"
+    reordered = simulation(call(tool, {"item_ids": [2, 1]}), reward=1)
+    tasks = {"0": [gold(tool, {"item_ids": [1, 2]})], "1": [gold()]}
+    lab.load(run([reordered, simulation(task="1", reward=1)], tasks))
+    assert [(r["task_id"], r["persists"]) for r in lab.json("suspects")] == [
+        ("0", False),
+        ("1", True),
+    ]
+
+
+def test_loose_arguments_to_the_api(demo):
+    assert demo.summary(exclude_tasks=[12], runs="synthetic-demo")["simulations"][0].as_py() == 117
+    assert demo.stats(scores="gd_max", rule="exact")["score"].to_pylist() == ["gd_max"]
+    for mistake in ({"runs": []}, {"scores": ["gd"]}, {"rule": "loose"}, {"window": 0}):
+        with pytest.raises(QueryError):
+            demo.stats(**mistake)

@@ -230,3 +230,10 @@ def test_resumed_run(lab):
     second = lab.load(document, "run.json")
     assert (second.status, second.run_id) == ("replaced", first.run_id)
     assert lab.one("select count(*), count(distinct simulation_id) from tool_calls") == (2, 2)
+
+
+def test_a_right_list_is_not_blamed_for_its_wrong_partner(lab):
+    lab.load(
+        run([simulation(call(EXCHANGE, pairs("cb", "xy")))], [gold(EXCHANGE, pairs("ab", "xy"))])
+    )
+    assert lab.one("select argument from argument_diffs", rule="effective") == "item_ids"

@@ -160,10 +160,11 @@ def test_query_only_reads(lab, sql, monkeypatch):
     assert not (lab.folder / "out.csv").exists()
 
 
-def test_no_output_overwrites_the_warehouse(lab):
+def test_no_output_overwrites_the_warehouse_or_a_run(lab):
     lab.load(small_run())
     for command in ("summary", "report"):
-        assert "is a database" in lab.cli(command, "--out", lab.path, status=1).stderr
+        assert "holds a database" in lab.cli(command, "--out", lab.path, status=1).stderr
+        assert "holds benchmark results" in lab.cli(command, "--out", "run1.json", status=1).stderr
     assert lab.scores("count(*)") == 3
 
 
@@ -172,6 +173,7 @@ def test_the_demo_keeps_out_of_the_users_warehouse(lab):
     before = lab.path.read_bytes()
     assert "synthetic" in lab.cli("demo").stdout
     lab.cli("demo", "--db", lab.path, status=1)
+    assert [run.status for run in lab.ingest(lab.folder).runs] == ["unchanged"]
     assert lab.path.read_bytes() == before
 
 

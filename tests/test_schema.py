@@ -1,5 +1,6 @@
 import re
 
+from gd_sql import session
 from gd_sql.schema.definitions import LAYERS, definitions
 from gd_sql.schema.lineage import dependencies
 
@@ -55,3 +56,14 @@ def test_the_names_that_users_rely_on(demo):
         promised[table] = simulation
     for relation, columns in promised.items():
         assert set(columns.split()) <= set(demo.query(f"from {relation} limit 0").column_names)
+
+
+def test_the_cache_knows_which_settings_each_view_follows():
+    def below(name):
+        direct = dependencies(definitions()[name], definitions()) - {"gd_settings_are_valid"}
+        return direct.union(*map(below, direct))
+
+    for view, (settings, prerequisites) in session._KEEPABLE.items():
+        followed = {name for name in session.SETTINGS if f"gd_{name}" in below(view)}
+        assert followed <= set(settings), view
+        assert set(prerequisites) <= below(view)

@@ -29,7 +29,10 @@ def test_unscored_reasons_in_their_order(lab):
         assert lab.rows(sql, **options) == [*((r, None, None) for r in reasons), (None, 1, 1)]
     assert lab.one("select count(*) from gd_steps") == 1
     printed = " ".join(lab.cli("summary").stdout.split())
-    assert "Scored 1 of 8 simulations. Left out: 1 calls_not_in_transcript" in printed
+    assert (
+        "Scored 1 of 8 simulations. Left out of the drift scores: 1 calls_not_in_transcript"
+        in printed
+    )
     assert "To type mystery: run `gd-sql tools --unknown tools.csv`" in printed
 
 

@@ -283,4 +283,4 @@ def test_tau1_act_and_react(lab, prefix):
         ("Error: no", True),
         ("ok", False),
     ]
-    assert lab.scores("gd_mean") == 0.75
+    assert lab.scores("gd_mean, domain") == (0.75, "retail")

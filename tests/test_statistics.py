@@ -89,7 +89,9 @@ def test_the_comparison_rejects_one_in_twenty_and_covers_the_truth():
         (cells([np.nan], [1]), [], "no simulation"),
         (cells([0, 0, 0], [0, 1, 1]), ["auc"], "tied"),
         (cells([0, 1, 1], [0, 1, 1], [0, 0, 0]), ["auc", "p"], "single task"),
-        (cells([1, 0, 1, 0], [0, 1, 0, 1]), ["auc", "p", "auc_low"], "worse than chance"),
+        (cells([1, 0, 1, 0], [0, 1, 0, 1]), ["auc", "p", "auc_low"], "chance, but not clearly"),
+        (cells([1, 0] * 9, [0, 1] * 9), ["auc", "p", "auc_low"], "worse than chance"),
+        (cells([0, 1, 1, 0], [0, 1, 1, 1]), ["auc", "p"], "single task"),
     ],
 )
 def test_an_undefined_auc_has_a_reason(sample, defined, note):

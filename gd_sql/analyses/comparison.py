@@ -16,6 +16,7 @@ from gd_sql.table import Table
 
 Side = tuple[str, list[Run]]
 
+ALL_DOMAINS = "all domains"
 _MEASURES = ("success_rate", "gd_mean", "omission_rate", "total_drift")
 _MOVERS = 10
 _LABELS = [("domain", "VARCHAR"), ("measure", "VARCHAR"), ("coverage", "DOUBLE")]
@@ -45,7 +46,7 @@ def compare(session: Session, side_a: Side, side_b: Side) -> Comparison:
     tasks = table.records()
     shared = [task for task in tasks if task["simulations_a"] and task["simulations_b"]]
     differences = _differences(shared, Resampling(session.resamples, session.seed)).titled(
-        f"B ({side_b[0]}) less A ({side_a[0]}), paired by task ({settings_in_words(session)})",
+        f"B ({side_b[0]}) minus A ({side_a[0]}), paired by task ({settings_in_words(session)})",
         "domain measure tasks coverage a b difference low high p note",
         [
             *_notices(tasks, shared),
@@ -77,7 +78,7 @@ def _differences(shared: list[dict[str, Any]], resampling: Resampling) -> Table:
     for task in shared:
         groups.setdefault(task["domain"], []).append(task)
     if len(groups) != 1:
-        groups["all domains"] = shared
+        groups[ALL_DOMAINS] = shared
     rows = []
     for domain, tasks in groups.items():
         for measure in _MEASURES:

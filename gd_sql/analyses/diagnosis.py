@@ -19,7 +19,11 @@ def hotspots(session: Session) -> Table:
         f"Hot spots by tool ({settings_in_words(session, 'rule', 'actor')})",
         "group_name domain tool outcome writes misaligned write_error_rate gold_writes omitted "
         "never_attempted pattern",
-        [left_out(session)],
+        [
+            left_out(session),
+            "pattern is what dominates: wrong writes, omissions that were never attempted, both, "
+            "or wrong writes repeated three or more times in a simulation.",
+        ],
     )
 
 
@@ -36,27 +40,42 @@ def specimens(session: Session, limit: int | None = None) -> Table:
     table = session.table(
         "select * exclude (simulation_key) from specimens order by rank limit ?", [limit]
     )
+    hint = "To read one, run `gd-sql show` with the start of its id." if total else ""
     shown = f"The first {limit:,} of " if limit is not None and limit < total else ""
     return table.titled(
         f"Specimens ({settings_in_words(session)})",
         "rank run_name simulation_id task_id trial outcome gd_mean omission_rate onset streak "
         "lock_step streak_tool gd_series",
-        [f"{shown}{counted(total, 'simulation')} with a misaligned write. {left_out(session)}"],
+        [
+            f"{shown}{counted(total, 'simulation')} with a misaligned write. {left_out(session)}",
+            hint,
+        ],
     )
 
 
 def suspect_tasks(session: Session) -> Table:
+    sign = "group_name, domain, task_id, suspicion, tool, argument"
+    with session.using(rule="effective", actor="both"):
+        session.keep("simulation_scores")
+        lenient = set(session.rows(f"select {sign} from suspect_tasks"))
     session.keep("simulation_scores")
-    return session.table(
-        """
-        from suspect_tasks
+    table = session.table(
+        f"""
+        select {sign}, trials, affected from suspect_tasks
         order by
             group_name, domain, suspicion != 'same_wrong_argument', suspicion, affected desc,
             try_cast(task_id as bigint), task_id, tool, argument
         """
-    ).titled(
+    )
+    return table.with_columns({"persists": "BOOLEAN"}, lambda row: (row[:-2] in lenient,)).titled(
         f"Tasks that may be at fault ({settings_in_words(session, 'rule', 'actor')})",
-        notes=[left_out(session), "To leave one out of any analysis: --exclude-task DOMAIN:ID."],
+        notes=[
+            left_out(session),
+            "persists says whether the sign is also there under the effective rule with both "
+            "actors. If not, it may come from a harmless difference or from the user's writes.",
+            "These are leads, not verdicts. If a task proves faulty, --exclude-task DOMAIN:ID "
+            "leaves it out of any analysis.",
+        ],
     )
 
 

@@ -1,7 +1,5 @@
 """What the warehouse holds, and the tables of `gd-sql summary`."""
 
-from dataclasses import replace
-
 from gd_sql.analyses.shared import (
     left_out,
     scores_under_each_rule,
@@ -72,12 +70,8 @@ def distribution(session: Session) -> Table:
             )
         by_group = {row[:2]: row[2:] for row in ranges}
         session.keep("simulation_scores")
-        table = session.table("from distribution")
-        return replace(
-            table,
-            columns=(*table.columns, "calls_gd_min", "calls_gd_max"),
-            types=(*table.types, "DOUBLE", "DOUBLE"),
-            rows=[row + by_group[row[:2]] for row in table.rows],
+        return session.table("from distribution").with_columns(
+            {"calls_gd_min": "DOUBLE", "calls_gd_max": "DOUBLE"}, lambda row: by_group[row[:2]]
         )
 
     return under_each_rule(session, build).titled(

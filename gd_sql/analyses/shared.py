@@ -45,11 +45,17 @@ def left_out(session: Session, *, with_advice: bool = True) -> str:
     sentence = f"Scored {scored:,} of {counted(total, 'simulation')}."
     if counts:
         reasons = ", ".join(f"{number:,} {reason}" for reason, number in counts.items())
-        sentence += f" Left out: {reasons}."
+        sentence += f" Left out of the drift scores: {reasons}."
     if with_advice and "unknown_tool_type" in counts:
         sentence += " " + how_to_type_tools(session)
-    if tasks := session.options.get("exclude_tasks"):
-        sentence += f" Excluded tasks: {tasks if isinstance(tasks, str) else ', '.join(tasks)}."
+    if session.excluded_tasks:
+        sentence += f" Excluded tasks: {', '.join(session.excluded_tasks)}."
+    unplaced = [run.experiment for run in session.runs if run.domain is None]
+    if with_advice and len(unplaced) > len(set(unplaced)):
+        sentence += (
+            " Runs that name no domain are taken to share one within their experiment. "
+            "If they do not, use `gd-sql rename RUN --domain NAME`."
+        )
     return sentence
 
 
@@ -68,6 +74,13 @@ def how_to_type_tools(session: Session) -> str:
 def settings_in_words(session: Session, *names: str) -> str:
     names = names or ("rule", "basis", "window", "actor")
     return ", ".join(f"{name} {session.settings[name]}" for name in names)
+
+
+def pool_name(session: Session, group: str, domain: str | None) -> str:
+    """What a row of an analysis by domain is about."""
+    runs = [run for run in session.runs if run.domain == domain and run.simulations]
+    size = sum(domain is not None or run.experiment == group for run in runs)
+    return (domain or f"{group} (no domain)") + (f", {size:,} runs pooled" if size > 1 else "")
 
 
 def counted(number: int, noun: str) -> str:

@@ -14,7 +14,9 @@ from gd_sql.analyses.shared import (
     settings_in_words,
     under_each_rule,
 )
-from gd_sql.session import Basis, Session
+from gd_sql.errors import QueryError
+from gd_sql.quoting import literal_list
+from gd_sql.session import Basis, Session, as_list
 from gd_sql.statistics.resampling import Resampling
 from gd_sql.statistics.separation import Cells, Separation, separation
 from gd_sql.table import Row, Table
@@ -45,7 +47,11 @@ def validity(session: Session) -> Table:
 
 
 def auc(session: Session) -> Table:
-    return _separations(session, "score_values", keep_groups=True).titled(
+    scores = as_list(session.options.get("scores", SCORES))
+    if unknown := set(scores) - set(SCORES):
+        raise QueryError(f"No score is named {min(unknown)}. Choose from: {', '.join(SCORES)}.")
+    values = f"(from score_values where list_contains({literal_list(scores)}, score))"
+    return _separations(session, values, keep_groups=True).titled(
         "AUC, the chance that a failure scores higher than a success",
         f"{_SHOWN} p p_uncorrected note",
         [

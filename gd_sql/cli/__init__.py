@@ -53,7 +53,12 @@ def _top_level(
 
 def build_app(invoked: str | None = None) -> typer.Typer:
     """If `invoked` names a command, only that one is built."""
-    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app = typer.Typer(
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
     app.callback()(_top_level)
     commands = [(panel, command) for panel, group in COMMANDS.items() for command in group]
     for panel, command in [pair for pair in commands if pair[1].__name__ == invoked] or commands:

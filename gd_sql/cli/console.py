@@ -12,6 +12,13 @@ from gd_sql.output import formats, text
 from gd_sql.output.files import write_file
 from gd_sql.table import Table
 
+_STYLES: dict[str, formats.Format] = {
+    ".csv": "csv",
+    ".json": "json",
+    ".md": "markdown",
+    ".tex": "latex",
+}
+
 
 def prepare_streams() -> None:
     """A character that the console's code page lacks is escaped rather than fatal."""
@@ -59,6 +66,10 @@ def progress_bar() -> Iterator[Callable[[int, int], None] | None]:
 class Printer:
     style: formats.Format = "table"
     out: Path | None = None
+
+    @classmethod
+    def chosen(cls, style: formats.Format | None = None, out: Path | None = None) -> "Printer":
+        return cls(style or _STYLES.get(out.suffix.lower() if out else "", "table"), out)
 
     @property
     def blocks(self) -> str:

@@ -1,5 +1,6 @@
 """The commands that put runs in a warehouse."""
 
+import tempfile
 from pathlib import Path
 from typing import Annotated
 
@@ -11,7 +12,7 @@ from gd_sql.analyses.shared import counted
 from gd_sql.cli.console import Printer, complain, progress_bar, remark, say
 from gd_sql.cli.options import Formula
 from gd_sql.errors import GdSqlError
-from gd_sql.ingestion.outcomes import IngestReport
+from gd_sql.ingestion.outcomes import IngestedRun, IngestReport
 from gd_sql.output.formats import DATA_FORMATS
 from gd_sql.session import Options
 from gd_sql.warehouse import Warehouse
@@ -48,6 +49,8 @@ def ingest(
             progress=progress,
             strict=False,
         )
+    if experiment and report.runs:
+        remark(f"These runs are now in the experiment {experiment}.")
     try:
         _print_outcome(warehouse, report, printer, options)
     finally:
@@ -59,16 +62,20 @@ def ingest(
         raise GdSqlError("No run was found.")
 
 
+def _outcome_in_words(run: IngestedRun) -> str:
+    if run.status == "copy":
+        return f"already in {run.run_name}, not counted again: {run.path}"
+    size = counted(run.simulations, "simulation")
+    if run.status == "replaced" and run.simulations != run.simulations_before:
+        size += f", was {run.simulations_before:,}"
+    return f"{run.status} {run.run_name} ({size}): {run.path}"
+
+
 def _print_outcome(
     warehouse: Warehouse, report: IngestReport, printer: Printer, options: Options
 ) -> None:
     tell = say if printer.style not in DATA_FORMATS else remark
-    lines = [
-        f"copy of {run.run_name}, not counted again: {run.path}"
-        if run.status == "copy"
-        else f"{run.status} {run.run_name} ({counted(run.simulations, 'simulation')}): {run.path}"
-        for run in report.runs
-    ]
+    lines = [_outcome_in_words(run) for run in report.runs]
     if len(lines) > _LISTED_FILES:
         lines[_LISTED_FILES:] = [f"... and {counted(len(lines) - _LISTED_FILES, 'more file')}"]
     for line in [*lines, *(f"skipped {skipped}" for skipped in report.skipped)]:
@@ -105,19 +112,16 @@ def demo(
                 raise GdSqlError(
                     f"{warehouse.path} holds runs of yours. Name another file with --db."
                 )
-    results = out / f"{_DEMO_RUN}.json"
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-        write_run(results)
-    except OSError as error:
-        raise GdSqlError(f"Cannot write {results}: {error.strerror}.") from None
     say("This run is synthetic: a seeded script made its calls. It says nothing about any model.")
-    warehouse.ingest(results)
+    # The file is not kept, or a later `ingest .` would pool it with real runs.
+    with tempfile.TemporaryDirectory(prefix="gd-sql-") as folder:
+        write_run(results := Path(folder, f"{_DEMO_RUN}.json"))
+        warehouse.ingest(results)
     print()
     with warehouse.session() as session:
         headline, hotspots = (build_table(session, name) for name in ("headline", "hotspots"))
         Printer().tables(headline, hotspots, specimens(session, limit=3))
     warehouse.report(out / "report.html")
     print()
-    say(f'See the first specimen: gd-sql show 1 --db "{warehouse.path}"')
+    say(f'See the first specimen: gd-sql show --task 0 --trial 0 --db "{warehouse.path}"')
     say(f"Open the report: {out / 'report.html'}")

@@ -8,11 +8,12 @@ import typer
 
 from gd_sql.analyses import build_table
 from gd_sql.analyses.shared import counted, left_out
-from gd_sql.cli.console import Printer, say
+from gd_sql.cli.console import Printer, remark, say
 from gd_sql.cli.options import Selection
 from gd_sql.errors import GdSqlError
 from gd_sql.runs import suggestion
-from gd_sql.user_csv import TOOL_TYPES
+from gd_sql.session import Session
+from gd_sql.tool_types import TOOL_TYPES
 from gd_sql.warehouse import Warehouse
 
 
@@ -29,7 +30,7 @@ def rename(
     no_experiment: Annotated[
         bool, typer.Option("--no-experiment", help="Make it its own experiment again.")
     ] = False,
-    domain: Annotated[str | None, typer.Option(help="Its domain, if the file has none.")] = None,
+    domain: Annotated[str | None, typer.Option(help="Its new domain.")] = None,
     *,
     warehouse: Warehouse,
 ) -> None:
@@ -71,10 +72,7 @@ def tools(
         say(f"Typed {counted(warehouse.set_tool_types(load), 'tool')}.")
     with warehouse.session(**options) as session:
         if load or reset:
-            used = [tool for (tool,) in session.rows("select distinct tool from run_tools")]
-            for (tool,) in session.rows("select tool from tool_overrides order by tool"):
-                if tool not in used:
-                    say(f"No run uses {tool}.{suggestion(tool, used)}")
+            _point_out_unused(session, "tool_overrides")
             say(left_out(session))
         if unknown:
             if unknown.exists():
@@ -106,3 +104,12 @@ def equivalences(
         warehouse.set_equivalences(load)
     with warehouse.session() as session:
         printer.tables(build_table(session, "equivalences"))
+        _point_out_unused(session, "user_equivalences")
+
+
+def _point_out_unused(session: Session, table: str) -> None:
+    """A misspelt tool would otherwise be accepted, and change nothing."""
+    used = [tool for (tool,) in session.rows("select distinct tool from run_tools")]
+    for (tool,) in session.rows(f"select distinct tool from {table} order by tool"):
+        if tool not in used:
+            remark(f"No run uses {tool}.{suggestion(tool, used)}")

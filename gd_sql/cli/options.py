@@ -31,7 +31,7 @@ _DB: Group = {
     )
 }
 _OUTPUT: Group = {
-    "style": _option(Format, "--format", "Output", "How to print. Default: table."),
+    "style": _option(Format, "--format", "Output", "Default: table, or as --out ends."),
     "out": _option(Path, "--out", "Output", "Write to this file, as UTF-8."),
 }
 _SELECTION: Group = {
@@ -50,6 +50,9 @@ _POOLING: Group = {
     "by": _option(By, "--by", "Settings", "What to pool in a domain. Default: experiment."),
 }
 _RESAMPLING: Group = {
+    "scores": _option(
+        list[str], "--score", "Statistics", "Only this score in the AUC table. May be repeated."
+    ),
     "resamples": _option(int, "--resamples", "Statistics", "Default: 2000.", min=1),
     "seed": _option(int, "--seed", "Statistics", "Default: 0.", min=0),
 }
@@ -65,7 +68,7 @@ def _group_of(annotation: Any) -> tuple[Group, Callable[..., object]] | None:
     if annotation is Warehouse:
         return _DB, lambda db=None: Warehouse(db)
     if annotation is Printer:
-        return _OUTPUT, Printer
+        return _OUTPUT, Printer.chosen
     if get_origin(annotation) is Annotated and get_args(annotation)[0] is Options:
         return get_args(annotation)[1], dict
     return None

@@ -5,10 +5,11 @@ from typing import Annotated
 
 import typer
 
-from gd_sql.analyses.shared import counted
+from gd_sql.analyses.shared import counted, left_out
 from gd_sql.cli.console import Printer, say
 from gd_sql.cli.options import Scoring, Testing
 from gd_sql.querying import user_query
+from gd_sql.session import Options
 from gd_sql.warehouse import Warehouse
 
 
@@ -59,6 +60,7 @@ def report(
     """Write the whole analysis as one page that works offline."""
     warehouse.report(out, **options)
     say(f"Wrote {out}")
+    _say_coverage(warehouse, options)
 
 
 def figures(
@@ -79,6 +81,12 @@ def figures(
     """Write the figures for a paper."""
     for path in warehouse.figures(out, formats or ["pdf"], simulation=simulation, **options):
         say(f"Wrote {path}")
+    _say_coverage(warehouse, options)
+
+
+def _say_coverage(warehouse: Warehouse, options: Options) -> None:
+    with warehouse.session(**options) as session:
+        say(left_out(session))
 
 
 def export(

@@ -63,6 +63,8 @@ def draw_figures(
 def write_figures(
     session: Session, out: Path, formats: Sequence[str], simulation: str | None
 ) -> list[Path]:
+    if out.suffix.lower().lstrip(".") in _METADATA:
+        raise QueryError(f"There are five figures, so name a folder for them rather than {out}.")
     paths = []
     for drawing in draw_figures(session, formats, simulation, alone=True):
         paths.append(out / f"{drawing.name}.{drawing.file_format}")

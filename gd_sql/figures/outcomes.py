@@ -4,18 +4,16 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from gd_sql.analyses.shared import pool_name
 from gd_sql.analyses.validity import samples
-from gd_sql.figures.style import BLUE, GREEN, GREY, VERMILION, domain_label, nothing_to_draw, panels
+from gd_sql.figures.style import BLUE, GREEN, GREY, VERMILION, label, nothing_to_draw, panels
 from gd_sql.output.text import readable
 from gd_sql.session import Session
 from gd_sql.statistics.separation import Cells, roc_points, separation
+from gd_sql.table import Row
 
+_MAX_PANELS = 12
 _BINS = ("0", "0-.25", ".25-.5", ".5-.75", ".75-1", "1")
-
-
-def _title(session: Session, domain: str | None) -> str:
-    runs = sum(run.domain == domain and run.simulations > 0 for run in session.runs)
-    return domain_label(domain) + (f", {runs:,} runs pooled" if runs > 1 else "")
 
 
 def gd_by_outcome(session: Session) -> Figure:
@@ -23,21 +21,24 @@ def gd_by_outcome(session: Session) -> Figure:
         session.keep("simulation_scores")
         groups = session.table(
             "from validity where outcome != 'no_reward' "
-            "qualify sum(with_gd) over (partition by domain) > 0 order by domain, outcome desc"
+            "qualify sum(with_gd) over (partition by group_name, domain) > 0 "
+            "order by domain, group_name, outcome desc"
         ).records()
         binned = session.rows(
-            "select domain, outcome, if(gd_mean = 1, 5, ceil(gd_mean * 4)::integer), count(*) "
-            "from simulation_scores where gd_mean is not null group by all"
+            "select group_name, domain, outcome, if(gd_mean = 1, 5, ceil(gd_mean * 4)::integer), "
+            "count(*) from simulation_scores where gd_mean is not null group by all"
         )
-    counts = {row[:3]: row[3] for row in binned}
-    domains = list(dict.fromkeys(group["domain"] for group in groups))
-    if not domains:
+    counts = {row[:4]: row[4] for row in binned}
+    pools = list(dict.fromkeys((group["group_name"], group["domain"]) for group in groups))
+    if not pools:
         return nothing_to_draw("No simulation has both a GD and a reward.")
-    figure, axes = panels(len(domains), 2.7)
+    figure, axes = _panel_for_each(session, pools, 2.7)
     for group in groups:
-        ax = axes[domains.index(group["domain"])]
+        pool = (group["group_name"], group["domain"])
+        if (ax := axes.get(pool)) is None:
+            continue
         is_failure = group["outcome"] == "failure"
-        heights = [counts.get((group["domain"], group["outcome"], i), 0) for i in range(len(_BINS))]
+        heights = [counts.get((*pool, group["outcome"], i), 0) for i in range(len(_BINS))]
         ax.bar(
             np.arange(len(_BINS)) + (0.2 if is_failure else -0.2),
             np.array(heights) / max(group["with_gd"], 1),
@@ -47,10 +48,10 @@ def gd_by_outcome(session: Session) -> Figure:
             label=f"{group['outcome']}: {group['with_gd']:,} of {group['simulations']:,} "
             f"have a GD; omission rate {readable(group['omission_rate'])}",
         )
-    for ax, domain in zip(axes, domains, strict=True):
+    for ax in axes.values():
         ax.set_xticks(range(len(_BINS)), _BINS)
         ax.set_yticks([0, 0.5, 1], ["0%", "50%", "100%"])
-        ax.set(title=_title(session, domain), ylim=(0, 1.28))
+        ax.set(ylim=(0, 1.28))
         ax.set(xlabel="Mean GD of a simulation", ylabel="Share of those with a GD")
         ax.legend(loc="upper left", borderaxespad=0.1, handlelength=1.2)
     return figure
@@ -60,23 +61,34 @@ def roc(session: Session) -> Figure:
     with session.using(by="domain"):
         session.keep("simulation_scores")
         values = "(from score_values where score in ('gd_mean', 'total_drift'))"
-        found = {labels[1:]: cells for labels, cells in samples(session, values, keep_groups=False)}
-    domains = [d for (d, s), cells in found.items() if s == "total_drift" and _has_auc(cells)]
-    if not domains:
+        found = dict(samples(session, values, keep_groups=False))
+    pools = [key[:2] for key, cells in found.items() if key[2] == "total_drift" and _has_auc(cells)]
+    if not pools:
         return nothing_to_draw("A ROC curve needs both successes and failures that are scored.")
-    figure, axes = panels(len(domains), 3.3)
-    for ax, domain in zip(axes, domains, strict=True):
+    figure, axes = _panel_for_each(session, pools, 3.3)
+    for pool, ax in axes.items():
         ax.plot([0, 1], [0, 1], color="#BBBBBB", linewidth=0.8)
-        gd = found[domain, "gd_mean"]
+        gd = found[*pool, "gd_mean"]
         if _has_auc(gd):
             flag = gd._replace(value=np.where(np.isnan(gd.value), np.nan, gd.is_flagged))
             _curve(ax, gd, "GD", VERMILION, "-")
             _curve(ax, flag, "any mismatch", GREY, "--")
-        _curve(ax, found[domain, "total_drift"], "total drift", GREEN, ":")
-        ax.set(title=_title(session, domain), xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
+        _curve(ax, found[*pool, "total_drift"], "total drift", GREEN, ":")
+        ax.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
         ax.set(xlabel="Share of successes flagged", ylabel="Share of failures flagged")
         ax.legend(loc="lower right", frameon=True, edgecolor="none", framealpha=0.85)
     return figure
+
+
+def _panel_for_each(
+    session: Session, pools: list[Row], height: float
+) -> tuple[Figure, dict[Row, Axes]]:
+    figure, axes = panels(min(len(pools), _MAX_PANELS), height)
+    for ax, pool in zip(axes, pools, strict=False):
+        ax.set_title(label(pool_name(session, *pool)))
+    if len(pools) > _MAX_PANELS:
+        figure.suptitle(f"The first {_MAX_PANELS} of {len(pools):,} panels")
+    return figure, dict(zip(pools, axes, strict=False))
 
 
 def _has_auc(cells: Cells) -> bool:

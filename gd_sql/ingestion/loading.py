@@ -9,9 +9,9 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from gd_sql.ingestion.executors import default_workers
-from gd_sql.ingestion.identity import KnownRun, RunIndex
 from gd_sql.ingestion.naming import name_runs
 from gd_sql.ingestion.outcomes import IngestedRun
+from gd_sql.ingestion.placing import KnownRun, RunIndex
 from gd_sql.ingestion.staging import StagedRun
 from gd_sql.readers.batches import record_batch, staged_schema
 from gd_sql.readers.records import Records
@@ -25,19 +25,20 @@ _BYTES_PER_THREAD = 112 * 2**20
 
 def load(connection: DuckDBPyConnection, staged: list[StagedRun]) -> list[IngestedRun]:
     index = RunIndex(connection, staged)
-    placements = [(run, *index.place(run)) for run in staged]
-    changed = {known: known.staged for _, _, known in placements if known.staged}
-    if changed:
+    homes = [index.place(run) for run in staged]
+    homes = [home.survivor for home in homes]
+    delete_runs(connection, [run.run_id for run in index.runs if run.absorbed_by])
+    if changed := {run: run.to_load for run in index.runs if run.to_load and not run.absorbed_by}:
         _write(connection, changed)
-    for run, status, known in placements:
-        if status == "moved":
+    for known in index.runs:
+        if file := known.moved_to:
             connection.execute(
                 "update runs set source_path = ?, source_bytes = ?, source_sha256 = ?, "
                 "source_format = ? where run_id = ?",
-                [str(run.path), run.size, run.sha256, run.format, known.run_id],
+                [str(file.path), file.size, file.sha256, file.format, known.run_id],
             )
     sources = {
-        "run_id": [known.run_id for _, _, known in placements],
+        "run_id": [home.run_id for home in homes],
         "path": [str(run.path) for run in staged],
         "stamp": [run.stamp for run in staged],
     }
@@ -47,22 +48,36 @@ def load(connection: DuckDBPyConnection, staged: list[StagedRun]) -> list[Ingest
     _insert(connection, "run_sources", pa.table(sources))
 
     rows = connection.execute("select run_id, run_name, simulations from runs").fetchall()
-    stored = {row[0]: row for row in rows}
-    outcomes = []
-    for run, status, known in placements:
-        if known.staged:  # Of several states of one run, only the latest was loaded.
-            status = "replaced" if known.is_stored else "added"
-            status = status if known.staged is run else "copy"
-        outcomes.append(IngestedRun(run.path, status, *stored[known.run_id]))
-    return outcomes
+    stored = {run_id: (name, size) for run_id, name, size in rows}
+    return [
+        IngestedRun(
+            run.path,
+            home.status_of(run),
+            home.run_id,
+            *stored[home.run_id],
+            home.stored_simulations,
+        )
+        for run, home in zip(staged, homes, strict=True)
+    ]
 
 
 def _write(connection: DuckDBPyConnection, changed: dict[KnownRun, StagedRun]) -> None:
-    labels = _labels(connection, list(changed))
+    kept = _stored_labels(connection)
+    new = [known for known in changed if known.run_id not in kept]
+    taken = (row[column] for row in kept.values() for column in ("run_name", "experiment"))
+    labels = kept | {
+        known.run_id: {
+            "run_name": name,
+            "experiment": name,
+            "has_experiment": False,
+            "domain": None,
+        }
+        for known, name in zip(new, name_runs([changed[k].path for k in new], taken), strict=True)
+    }
     [(first_key,)] = connection.execute(
         "select coalesce(max(first_key + simulations), 1) from runs"
     ).fetchall()
-    delete_runs(connection, [known.run_id for known in changed if known.is_stored])
+    delete_runs(connection, [known.run_id for known in changed if known.run_id in kept])
 
     runs, parts = [], []
     run_key = first_key
@@ -100,35 +115,34 @@ def _bound_memory(connection: DuckDBPyConnection, batches: Iterable[Path]) -> No
     connection.execute(f"set threads = {threads}; set memory_limit = '{limit} bytes'")
 
 
-def _labels(connection: DuckDBPyConnection, runs: list[KnownRun]) -> dict[str, dict[str, Any]]:
-    """The columns that a user may have edited: kept for a stored run, made for a new one."""
+def _stored_labels(connection: DuckDBPyConnection) -> dict[str, dict[str, Any]]:
+    """The columns that a user may have edited, which outlive a run's rows."""
+    rows = connection.execute(
+        "select run_id, run_name, experiment, has_experiment, nullif(domain, stated_domain) "
+        "from runs"
+    ).fetchall()
     columns = ("run_name", "experiment", "has_experiment", "domain")
-    rows = connection.execute(f"select run_id, {', '.join(columns)} from runs").fetchall()
-    labels = {row[0]: dict(zip(columns, row[1:], strict=True)) for row in rows}
-    new = [run for run in runs if not run.is_stored]
-    names = name_runs([run.path for run in new], (label for row in rows for label in row[1:3]))
-    for run, name in zip(new, names, strict=True):
-        labels[run.run_id] = dict(zip(columns, (name, name, False, None), strict=True))
-    return labels
+    return {row[0]: dict(zip(columns, row[1:], strict=True)) for row in rows}
 
 
 def _run_row(known: KnownRun, run: StagedRun, labels: dict[str, Any]) -> dict[str, Any]:
     row = dict(run.header.run)
     for column in ("domain", "agent_model"):
-        stated = row.pop(f"stated_{column}", None)
+        stated = row.pop(f"top_level_{column}", None)
         row[column] = row.get(column, stated)
     return {
         **row,
         **labels,
         "run_id": known.run_id,
         "domain": labels["domain"] or row["domain"],
+        "stated_domain": row["domain"],
         "is_solo": row.get("user_implementation") == _SOLO_USER,
         "simulations": run.simulations,
         "source_format": run.format,
         "source_path": str(run.path),
         "source_bytes": run.size,
         "source_sha256": run.sha256,
-        "header_hash": known.header_hash,
+        "header_hash": known.fingerprint.header_hash,
         "ingested_at": datetime.now(UTC).replace(tzinfo=None),
     }
 

@@ -18,6 +18,7 @@ class IngestedRun:
     run_id: str
     run_name: str
     simulations: int
+    simulations_before: int | None = None
 
 
 @dataclass

@@ -13,7 +13,7 @@ from gd_sql import database
 from gd_sql.errors import GdSqlError, InputError, NotARunError
 from gd_sql.ingestion.executors import run_jobs
 from gd_sql.ingestion.loading import load
-from gd_sql.ingestion.outcomes import IngestedRun, IngestReport
+from gd_sql.ingestion.outcomes import IngestedRun, IngestReport, Status
 from gd_sql.ingestion.staging import Measured, StagedRun, Stager
 from gd_sql.readers.discovery import Source, discover
 from gd_sql.runs import check_label, set_experiment
@@ -80,29 +80,35 @@ def _sort_out(
     db: Path, sources: list[Source], experiment: str | None, report: IngestReport
 ) -> tuple[list[Measured], list[str]]:
     """The sources that need reading, and the ids of unchanged runs that need the new label."""
-    seen = {}
+    rows = []
     if database.exists(db):
         with database.reading(db) as connection:
             rows = connection.execute(
-                "select path, stamp, path = source_path, has_experiment and experiment = ?, "
+                "select path, stamp, source_path, has_experiment and experiment = ?, "
                 "run_id, run_name, simulations from run_sources inner join runs using (run_id)",
                 [experiment],
             ).fetchall()
-        seen = {row[:2]: row[2:] for row in rows}
-    pending, to_label = [], []
+    seen = {row[:2]: row[2:] for row in rows}
+    files = {}
     for source in sources:
         try:
-            measured = Measured(source, *source.measure())
+            files[str(source.path)] = Measured(source, *source.measure())
         except InputError as error:
             report.errors.append(error)
-            continue
-        if (str(source.path), measured.stamp) not in seen:
+    changed = {path for path, measured in files.items() if (path, measured.stamp) not in seen}
+    pending, to_label = [], []
+    for path, measured in files.items():
+        original, has_label, *run = seen.get((path, measured.stamp), (path, None))
+        if original in changed:  # A copy may stop being one when its original changes.
             pending.append(measured)
             continue
-        is_original, has_label, *run = seen[str(source.path), measured.stamp]
-        report.runs.append(IngestedRun(source.path, "unchanged" if is_original else "copy", *run))
+        status: Status = "unchanged" if path == original else "copy"
+        report.runs.append(IngestedRun(measured.source.path, status, *run))
         if not has_label:
             to_label.append(run[0])
+    # A run's own file goes first, so that other files are compared with its latest state.
+    originals = {row[2] for row in rows}
+    pending.sort(key=lambda measured: str(measured.source.path) not in originals)
     return pending, to_label
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gd_sql.errors import InputError, NotARunError
+from gd_sql.ingestion.identity import TRANSCRIPT
 from gd_sql.readers.discovery import Source, missing_simulations
 from gd_sql.readers.document import Layout
 from gd_sql.readers.files import is_gzip, line_at
@@ -135,8 +136,13 @@ class Stager:
             raise InputError(source.path, "it changed while it was being read. Try again")
         run = StagedRun(source.path, measured.stamp, sum(measured.sizes))
         digests = []
+        holders: dict[int, Path] = {}
         for part, result, batches in self._verified(read):
             run.marks += result.marks
+            if source.members and result.marks and not result.failure:
+                first = holders.setdefault(result.marks[TRANSCRIPT], part.path)
+                if first != part.path:
+                    raise InputError(part.path, f"it holds the same simulation as {first.name}")
             if result.failure:
                 raise _explained(result.failure, part.path, run.simulations)
             if result.header:

@@ -15,10 +15,8 @@ def write_file(path: Path, content: bytes) -> None:
         if path.exists() and not path.is_file():  # A device or a pipe, or else an error.
             path.write_bytes(content)
             return
-        if path.exists():
-            with path.open("rb") as file:
-                if file.read(12).endswith(_DUCKDB_MAGIC):
-                    raise GdSqlError(f"{path} is a database. Write to another file.")
+        if path.exists() and (holds := _precious_content(path)):
+            raise GdSqlError(f"{path} holds {holds}. Write to another file.")
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             draft.write_bytes(content)
@@ -27,3 +25,12 @@ def write_file(path: Path, content: bytes) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise GdSqlError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def _precious_content(path: Path) -> str | None:
+    from gd_sql.readers.discovery import holds_results
+
+    with path.open("rb") as file:
+        if file.read(12).endswith(_DUCKDB_MAGIC):
+            return "a database"
+    return "benchmark results" if holds_results(path) else None

@@ -111,11 +111,8 @@ def _width(cell: str) -> int:
 def _aligned(table: Table, blocks: str) -> str:
     body = cells(table, text.printable, blocks)
     widths = [max((_width(row[i]) for row in body), default=0) for i in range(len(table.columns))]
-    # A long heading is stacked over its column, so that more columns fit a screen.
     stacks = [
-        textwrap.wrap(text.printable(heading), max(width, _WORD_WIDTH), break_long_words=False)
-        if table.title
-        else [text.printable(heading)]
+        _stacked(heading, max(width, _WORD_WIDTH)) if table.title else [text.printable(heading)]
         for heading, width in zip(headings(table), widths, strict=True)
     ]
     widths = [max(width, *map(_width, stack)) for width, stack in zip(widths, stacks, strict=True)]
@@ -178,13 +175,23 @@ def _latex(table: Table) -> str:
         *(f"% {text.printable(comment)}" for comment in [table.title, *table.notes] if comment),
         r"\begin{tabular}{" + "".join("r" if numeric else "l" for numeric in is_numeric) + "}",
         r"\toprule",
-        line([text.for_latex(heading) for heading in headings(table)]),
+        line([_latex_heading(heading) for heading in headings(table)]),
         r"\midrule",
         *map(line, body),
         r"\bottomrule",
         r"\end{tabular}",
     ]
     return "\n".join(lines) + "\n"
+
+
+def _latex_heading(heading: str) -> str:
+    lines = [text.for_latex(line) for line in _stacked(heading, _WORD_WIDTH)]
+    return lines[0] if len(lines) == 1 else r"\shortstack[r]{" + r"\\".join(lines) + "}"
+
+
+def _stacked(heading: str, width: int) -> list[str]:
+    """A long heading goes on several lines, so that more columns fit."""
+    return textwrap.wrap(text.printable(heading), width, break_long_words=False) or [""]
 
 
 def _power_of_ten(exponent: re.Match[str]) -> str:

@@ -39,7 +39,7 @@ def _heading(c: dict[str, Any], settings: str, blocks: str) -> Iterator[str]:
         f"Gold writes: {c['omitted']} of {c['gold_writes']} omitted."
     )
     yield (
-        f"GD {readable(c['gd_mean'])}, omission rate {readable(c['omission_rate'])}, "
+        f"Mean GD {readable(c['gd_mean'])}, omission rate {readable(c['omission_rate'])}, "
         f"total drift {readable(c['total_drift'])} ({settings})"
     )
     if c["gd_series"]:

@@ -28,6 +28,8 @@ class Source:
 
     def measure(self) -> tuple[list[int], str]:
         """Each file's size, and a stamp that changes whenever a file does."""
+        if any("\ud800" <= character <= "\udfff" for character in str(self.path)):
+            raise InputError(self.path, "its path is not valid Unicode. Rename it")
         try:
             stats = [path.stat() for path in (self.path, *(self.members or ()))]
         except OSError as error:
@@ -52,7 +54,7 @@ def discover(paths: Iterable[str | os.PathLike[str]]) -> tuple[list[Source], lis
     for given in (os.fspath(path) for path in paths):
         path = Path(os.path.expanduser(given))  # noqa: PTH111 - leaves an unknown ~name alone
         if os.path.isfile(path):  # noqa: PTH113 - a glob is no valid name on Windows
-            files[path.resolve()] = True
+            files[_located(path)] = True
             continue
         # Windows shells pass globs on unexpanded.
         matches = [path] if os.path.isdir(path) else _expand(path)  # noqa: PTH112
@@ -81,11 +83,25 @@ def discover(paths: Iterable[str | os.PathLike[str]]) -> tuple[list[Source], lis
     return [source for source in sources if source.path.parent not in claimed], errors
 
 
+def holds_results(path: Path) -> bool:
+    try:
+        with open_json(path) as file:
+            Document(JsonStream(file, stop=0))
+    except Unreadable:
+        return False
+    return True
+
+
 def missing_simulations(ids: list[str]) -> Unreadable:
     return Unreadable(
         f"simulation_index lists {len(ids)} simulation(s) that the disk lacks, "
         f"such as simulations/{ids[0]}.json"
     )
+
+
+def _located(file: Path) -> Path:
+    """The absolute path. A link keeps its own name, which tells the format and finds the folder."""
+    return file.parent.resolve() / file.name
 
 
 def _expand(pattern: Path) -> list[Path]:
@@ -101,7 +117,7 @@ def _is_json(name: str) -> bool:
 
 def _json_files(top: Path, errors: list[InputError]) -> Iterator[Path]:
     if top.is_file():
-        yield from [top.resolve()] if _is_json(top.name) else []
+        yield from [_located(top)] if _is_json(top.name) else []
         return
     visited: set[Path] = set()
 

@@ -134,7 +134,7 @@ def read_header(members: dict[str, bytes]) -> Header:
     # Files with no `info` sometimes name these at the top.
     for column, key in (("domain", "domain"), ("agent_model", "model")):
         if isinstance(stated := member(key), str):
-            run[f"stated_{column}"] = stated
+            run[f"top_level_{column}"] = stated
     header = Header({column: value for column, value in run.items() if value is not None})
     header.index = [str(entry.id) for entry in member("simulation_index") or ()]
     for task in member("tasks") or ():

@@ -13,7 +13,7 @@ from gd_sql.readers.values import (
     reasoning_in,
     stable_hash,
 )
-from gd_sql.user_csv import TOOL_TYPES
+from gd_sql.tool_types import TOOL_TYPES
 
 _REJECTIONS = ("Error", "Unknown action")
 

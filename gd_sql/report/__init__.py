@@ -10,6 +10,7 @@ import jinja2
 
 from gd_sql._version import __version__
 from gd_sql.analyses.shared import left_out, settings_in_words
+from gd_sql.errors import QueryError
 from gd_sql.figures import draw_figures
 from gd_sql.output import formats, text
 from gd_sql.output.files import write_file
@@ -19,13 +20,17 @@ from gd_sql.report.sections import build_sections
 from gd_sql.session import Session
 from gd_sql.table import Table
 
+_SYNTHETIC_RUNS = "select run_name from runs where agent_implementation = 'synthetic' order by 1"
+
 
 def write_report(session: Session, out: Path) -> None:
+    if out.suffix.lower() in (".pdf", ".docx", ".tex"):
+        raise QueryError(f"The report comes as .html or .md, not {out.suffix}.")
     sections = build_sections(session) if any(run.simulations for run in session.runs) else []
     context: dict[str, Any] = {
         "version": __version__,
         "subject": _subject(session),
-        "is_synthetic": bool(session.rows("from runs where agent_implementation = 'synthetic'")),
+        "synthetic": ", ".join(name for (name,) in session.rows(_SYNTHETIC_RUNS)),
         "settings": settings_in_words(session),
         "resampling": f"{session.resamples:,} resamples, seed {session.seed}",
         "coverage": left_out(session),

@@ -4,14 +4,16 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from gd_sql.analyses.shared import POOLED, counted
+from gd_sql.analyses.shared import counted, pool_name
 from gd_sql.output.text import exact, p_value
 from gd_sql.report.sections import Section
 from gd_sql.session import Session
+from gd_sql.statistics.separation import Separation
 
 Record = dict[str, Any]
 
 _ALPHA = 0.05
+_MAX_DOMAINS = 12
 
 
 def findings(session: Session, sections: list[Section]) -> list[str]:
@@ -36,16 +38,13 @@ def _domains(session: Session, aucs: list[Record]) -> Iterator[str]:
     for rule in session.rules:
         with session.using(rule=rule, by="domain"):
             session.keep("simulation_scores")
-            summaries[rule] = session.table("from score_summary order by domain").records()
+            summaries[rule] = session.table(
+                "from score_summary order by domain, group_name"
+            ).records()
     main = summaries.pop(session.settings["rule"])
-    for index, summary in enumerate(main):
-        domain = summary["domain"]
-        runs = sum(run.domain == domain and run.simulations > 0 for run in session.runs)
-        sentences = [
-            f"In {domain or 'runs of no named domain'}"
-            + (f", over {runs:,} runs, " if runs > 1 else ", ")
-            + _headline(summary)
-        ]
+    for index, summary in enumerate(main[:_MAX_DOMAINS]):
+        group, domain = summary["group_name"], summary["domain"]
+        sentences = [f"In {pool_name(session, group, domain)}, {_headline(summary)}"]
         sentences += [
             f"Under the {rule} rule, mean GD is {other[index]['gd_mean']:.2f}"
             + _if_known(" and the omission rate {:.2f}", other[index]["omission_rate"])
@@ -54,10 +53,12 @@ def _domains(session: Session, aucs: list[Record]) -> Iterator[str]:
             if other[index]["gd_mean"] is not None
         ]
         rows = [row for row in aucs if row["domain"] == domain and row["score"] == "gd_mean"]
-        rows = [row for row in rows if row["group_name"] == POOLED] or rows
+        rows = [row for row in rows if row["group_name"] == group] or rows
         if len(rows) == 1 and summary["with_gd"]:
             sentences.append(_separation(rows[0]))
         yield " ".join(sentences)
+    if len(main) > _MAX_DOMAINS:
+        yield f"The tables have {len(main) - _MAX_DOMAINS:,} more domains or runs with no domain."
 
 
 def _if_known(template: str, value: float | None) -> str:
@@ -74,7 +75,7 @@ def _headline(s: Record) -> str:
         return f"{outcome} None could be scored."
     drift = "No simulation has a GD"
     if s["with_gd"]:
-        drift = f"Mean GD is {s['gd_mean']:.2f} over the {s['with_gd']:,} that have one"
+        drift = f"Mean GD is {s['gd_mean']:.2f} over the {s['with_gd']:,} with a GD"
         drift += f" ({s['coverage']:.0%} coverage)"
     if not s["gold_writes"]:
         return f"{outcome} {drift}, and no gold write was due."
@@ -87,14 +88,17 @@ def _headline(s: Record) -> str:
 def _separation(row: Record) -> str:
     if row["auc"] is None:
         return f"GD has no AUC: {row['note']}."
-    verdict = "GD does not clearly tell failures from successes"
+    result = Separation(*(row[field] for field in Separation._fields))
+    if not result.is_clear:
+        verdict = "GD does not clearly tell failures from successes"
+        verdict += ", and its AUC is worse than chance" if row["auc"] < 0.5 else ""
+    elif row["auc"] < 0.5:
+        verdict = "GD does worse than chance, since successes drift more than failures"
+    else:
+        verdict = "Failures drift more than successes"
     interval = ""
-    if row["auc_low"] is not None:
-        interval = f" (95% interval {row['auc_low']:.2f} to {row['auc_high']:.2f})"
-        if row["auc_low"] > 0.5 and row["p"] < _ALPHA:
-            verdict = "Failures drift more than successes"
-    if row["auc"] < 0.5:
-        verdict = "GD does worse than chance at telling failures from successes"
+    if result.auc_low is not None:
+        interval = f" (95% interval {result.auc_low:.2f} to {result.auc_high:.2f})"
     return (
         f"{verdict}: AUC {row['auc']:.2f}{interval}, against {row['baseline_auc']:.2f} "
         "for flagging any mismatch with gold."
@@ -155,8 +159,11 @@ def _tests(trends: list[Record], differences: list[Record]) -> Iterator[str]:
 
 
 def _trust(reconciliation: list[Record], suspects: list[Record]) -> Iterator[str]:
-    if tasks := {(row["domain"], row["task_id"]) for row in suspects}:
-        yield f"In {counted(len(tasks), 'task')}, the task or its gold may be at fault."
+    if tasks := {(row["domain"], row["task_id"]) for row in suspects if row["persists"]}:
+        yield (
+            f"In {counted(len(tasks), 'task')}, the reward and the gold disagree or every trial "
+            "goes wrong, so the task is worth a look."
+        )
     checks = sum(row["checks"] for row in reconciliation)
     reproduced = sum(row["checks_reproduced"] for row in reconciliation)
     if checks:

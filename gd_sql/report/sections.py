@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from gd_sql.analyses import build_table
-from gd_sql.analyses.comparison import Side, compare
+from gd_sql.analyses.comparison import ALL_DOMAINS, Side, compare
 from gd_sql.analyses.diagnosis import specimens
 from gd_sql.analyses.shared import left_out
 from gd_sql.runs import Run
@@ -138,7 +138,7 @@ def _comparisons(session: Session) -> dict[str, Table]:
         return {}
     rows, notices = [], []
     for ((a, _), (b, _)), comparison in zip(pairs, compared, strict=False):
-        rows += [(a, b, *row) for row in comparison.differences.rows]
+        rows += [(a, b, *row) for row in comparison.differences.rows if row[0] != ALL_DOMAINS]
         notices += [
             f"{b}: {note}" for note in comparison.differences.notes if note.startswith("Notice")
         ]
@@ -149,7 +149,7 @@ def _comparisons(session: Session) -> dict[str, Table]:
         ("run_a", "run_b", *first.columns), ("VARCHAR", "VARCHAR", *first.types), rows
     )
     differences = differences.titled(
-        "B less A, paired by task",
+        "B minus A, paired by task",
         " ".join(("run_a", "run_b", *first.shown)),
         [first.notes[-1], *notices],
     )

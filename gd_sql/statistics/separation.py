@@ -8,6 +8,9 @@ from scipy.special import ndtr
 
 from gd_sql.statistics.resampling import Floats, Integers, Resampling
 
+_FEW_TASKS = 5
+_ALPHA = 0.05
+
 
 class Cells(NamedTuple):
     """Simulations counted by task and score, so that the work does not grow with the trials.
@@ -36,6 +39,12 @@ class Separation(NamedTuple):
     p: float | None = None
     p_uncorrected: float | None = None
     note: str | None = None
+
+    @property
+    def is_clear(self) -> bool:
+        """Whether the test and, if there is one, the interval both rule out chance."""
+        spans_chance = self.auc_low is not None and self.auc_low <= 0.5 <= (self.auc_high or 0)
+        return self.p is not None and self.p < _ALPHA and not spans_chance
 
 
 def separation(cells: Cells, resampling: Resampling | None) -> Separation:
@@ -74,14 +83,20 @@ def separation(cells: Cells, resampling: Resampling | None) -> Separation:
     tie_sizes = np.add.reduceat(failures + successes, ties)
     p, p_uncorrected = _mann_whitney(auc, n_failures, n_successes, tie_sizes)
     result = result._replace(p=p, p_uncorrected=p_uncorrected)
-    notes = ["worse than chance"] if auc < 0.5 else []
-    if resampling and len(task_ids) == 1:
-        notes.append("a single task: no interval")
+    notes = []
+    # Resampling tasks shows little of an outcome's spread if few tasks have that outcome.
+    fewest = min(len(np.unique(task[counts > 0])) for counts in (failures, successes))
+    if resampling and fewest == 1:
+        notes.append("an outcome comes from a single task: no interval")
     elif resampling:
         low, high = resampling.interval(len(task_ids), len(value), lambda w: auc_of(w[:, task]))
         result = result._replace(auc_low=low, auc_high=high)
         if low is None:
             notes.append("no resample has both outcomes: no interval")
+        elif fewest < _FEW_TASKS:
+            notes.append(f"an outcome has only {fewest} tasks: the interval is too narrow")
+    if auc < 0.5:
+        notes.insert(0, "worse than chance" + ("" if result.is_clear else ", but not clearly"))
     return result._replace(note="; ".join(notes) or None)
 
 

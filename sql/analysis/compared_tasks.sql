@@ -26,9 +26,15 @@ select
     favg(sims.omission_rate) filter (where sims.side = 'b') as omission_rate_b,
     favg(sims.total_drift) filter (where sims.side = 'a') as total_drift_a,
     favg(sims.total_drift) filter (where sims.side = 'b') as total_drift_b,
-    count(distinct simulations.gold_hash) > 1
-    and count(distinct sims.side) filter (where simulations.gold_hash is not null) = 2
-        as is_gold_different
+    coalesce(
+        list_sort(list(distinct simulations.gold_hash) filter (
+            where sims.side = 'a' and simulations.gold_hash is not null
+        ))
+        != list_sort(list(distinct simulations.gold_hash) filter (
+            where sims.side = 'b' and simulations.gold_hash is not null
+        )),
+        false
+    ) as is_gold_different
 from compared_simulations as sims
 inner join simulations using (simulation_key)
 where sims.task_id is not null

@@ -42,3 +42,19 @@ select
 from used
 left join stated using (run_id, tool)
 order by used.run_id, used.tool;
+
+-- tau-bench v1 files name no domain, but it has only two, and their tools tell them apart.
+with telling_tools as (
+    select
+        run_tools.run_id,
+        min(tool_catalogue.domains) as domain
+    from run_tools
+    inner join tool_catalogue using (tool)
+    where tool_catalogue.domains in ('airline', 'retail')
+    group by run_tools.run_id
+    having count(distinct tool_catalogue.domains) = 1
+)
+
+update runs set domain = telling_tools.domain
+from telling_tools
+where runs.run_id = telling_tools.run_id and runs.source_format = 'tau1' and runs.domain is null;

@@ -1,17 +1,20 @@
 -- An argument map in which each named list is ordered by the pairs of two lists of equal length.
 create or replace macro sort_lists(args, sorted_with) as
-if(sorted_with is null, args, map_from_entries(list_transform(map_entries(args), lambda e: (
-    e.key,
-    case
-        when
-            starts_with(args[sorted_with[e.key][1]], '[')
-            and starts_with(args[sorted_with[e.key][2]], '[')
-            and json_array_length(args[sorted_with[e.key][1]])
-            = json_array_length(args[sorted_with[e.key][2]])
-            then to_json(list_select(e.value::json[], list_grade_up(list_zip(
-                args[sorted_with[e.key][1]]::json[],
-                args[sorted_with[e.key][2]]::json[]
-            ))))
-        else e.value
-    end
-))));
+case
+    when sorted_with is null then args
+    else map_from_entries(list_transform(map_entries(args), lambda e: (
+        e.key,
+        case
+            when
+                starts_with(args[sorted_with[e.key][1]], '[')
+                and starts_with(args[sorted_with[e.key][2]], '[')
+                and json_array_length(args[sorted_with[e.key][1]])
+                = json_array_length(args[sorted_with[e.key][2]])
+                then to_json(list_select(e.value::json[], list_grade_up(list_zip(
+                    args[sorted_with[e.key][1]]::json[],
+                    args[sorted_with[e.key][2]]::json[]
+                ))))
+            else e.value
+        end
+    )))
+end;

@@ -11,15 +11,15 @@ select
     simulations.simulation_id,
     runs.run_name,
     runs.experiment,
-    case gd_by()
-        when 'experiment' then runs.experiment
-        when 'run' then runs.run_name
+    case
+        when gd_by() = 'run' then runs.run_name
+        -- Runs of unknown domains are pooled only if the user says that they belong together.
+        when gd_by() = 'experiment' or runs.domain is null then runs.experiment
         else 'all runs'
     end as group_name,
     runs.domain,
     simulations.task_id,
-    -- Runs of unknown domains may number different tasks alike, so they share none.
-    coalesce(runs.domain, runs.run_id) || ':'
+    coalesce(runs.domain, '') || ':'
     || coalesce(simulations.task_id, runs.run_id || simulations.simulation_id) as task_key,
     simulations.trial,
     simulations.position,

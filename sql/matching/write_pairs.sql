@@ -44,8 +44,8 @@ parsed as (
         tool_equivalences.kept_fields,
         tool_equivalences.sorted_with,
         -- Equal text passes under every rule, so it need not be parsed at all.
-        argument_map(if(call_text = gold_text, '{}', call_text)) as whole_call,
-        argument_map(if(call_text = gold_text, '{}', gold_text)) as whole_gold
+        argument_map(case when call_text = gold_text then '{}' else call_text end) as whole_call,
+        argument_map(case when call_text = gold_text then '{}' else gold_text end) as whole_gold
     from comparisons
     left join tool_equivalences using (tool)
 ),
@@ -78,8 +78,18 @@ differing as (
             call_map,
             gold_map,
             list_distinct(coalesce(named_keys, map_keys(call_map) || map_keys(gold_map)))
-        ) as differences
+        ) as unequal
     from sorted
+),
+
+-- Sorting by a wrong list also moves its partner, which is no fault of the partner's.
+blamed as (
+    select
+        *,
+        case when sorted_with is not null then differing_keys(cut_call, cut_gold, unequal) end
+            as at_fault,
+        case when len(at_fault) > 0 then at_fault else unequal end as differences
+    from differing
 )
 
 select
@@ -96,4 +106,4 @@ select
         else differences
     end as wrong_keys,
     is_same_name and len(wrong_keys) = 0 as is_match
-from differing;
+from blamed;

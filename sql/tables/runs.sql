@@ -5,7 +5,8 @@
 -- run_name: Unique name of the run, taken from its path unless renamed.
 -- experiment: Label of the runs that belong together. The run's name if it has no label.
 -- has_experiment: Whether the user gave the run an experiment label.
--- domain: Benchmark domain, such as retail. Null if the file names none.
+-- domain: Benchmark domain, such as retail. Null if it is unknown.
+-- stated_domain: The domain as the file names it, which `gd-sql rename` does not change.
 -- agent_model: The agent's language model.
 -- agent_implementation: The agent's class in tau2, such as llm_agent.
 -- agent_llm_args: The agent's sampling settings. Only known harmless fields are kept.
@@ -33,6 +34,7 @@ create table if not exists runs (
     experiment varchar not null,
     has_experiment boolean not null,
     domain varchar,
+    stated_domain varchar,
     agent_model varchar,
     agent_implementation varchar,
     agent_llm_args json,
