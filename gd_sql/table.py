@@ -51,19 +51,18 @@ class Table:
         labels = _LABELS if "group_name" in values else ()
         lone = [name for name in labels if len(set(values.get(name, ()))) == 1]
         said = ", ".join(filter(None, (values[name][0] for name in lone)))
-        title = f"{self.title}: {said}" if said else self.title
         kept = [
-            self.columns.index(name)
+            name
             for name in self.shown or self.columns
             if name not in lone and (name != "note" or any(values[name]))
         ]
-        return Table(
-            tuple(self.columns[i] for i in kept),
-            tuple(self.types[i] for i in kept),
-            [tuple(row[i] for i in kept) for row in self.rows],
-            title,
-            notes=self.notes,
-        )
+        return replace(self.only(kept), title=f"{self.title}: {said}" if said else self.title)
+
+    def only(self, columns: list[str]) -> "Table":
+        places = [self.columns.index(name) for name in columns]
+        rows = [tuple(row[i] for i in places) for row in self.rows]
+        types = tuple(self.types[i] for i in places)
+        return Table(tuple(columns), types, rows, self.title, notes=self.notes)
 
     def to_arrow(self) -> "pa.Table":
         """The notes go in the schema's metadata."""

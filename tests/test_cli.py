@@ -166,6 +166,8 @@ def test_latex_shows_text_as_text(hostile, demo):
     tables = hostile.cli("specimens", "--format", "latex").stdout
     assert r"\textbackslash{}input\{/etc/passwd\} \$a\_b\textasciicircum{}2\$ \& 50\% \#1" in tables
     tables += demo.cli("stats", "--format", "latex").stdout
+    tables += hostile.cli("stats", "--part", "auc", "--format", "latex").stdout
+    assert "{$^{1}$ no success has this score}" in tables
     assert r"\toprule" in tables and r"$\times 10^{-" in tables
     if not shutil.which("pdflatex"):
         pytest.skip("pdflatex is not installed, so the tables were not compiled")

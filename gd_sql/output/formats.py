@@ -7,24 +7,22 @@ import math
 import re
 import textwrap
 from collections import Counter
-from collections.abc import Callable
 from datetime import date, time
 from decimal import Decimal
 from typing import Literal
 
 from gd_sql.output import text
+from gd_sql.output.cells import WORD_WIDTH, cells, headings, numeric_columns, stacked
+from gd_sql.output.latex import latex
 from gd_sql.table import Table
 
 Format = Literal["table", "csv", "json", "markdown", "latex"]
 DATA_FORMATS = ("csv", "json")
 
-_NUMERIC = re.compile(r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|DOUBLE|FLOAT|DECIMAL\(.*\)")
 _NOTE_WIDTH = 100
-_WORD_WIDTH = 8
 
 
 def render(table: Table, style: Format, blocks: str = text.BLOCKS) -> str:
-    """A table with a title is one of gd-sql's, and is rounded for reading. A query's is not."""
     if style == "json":
         return as_json(
             [dict(zip(_distinct(table.columns), row, strict=True)) for row in table.rows]
@@ -33,28 +31,8 @@ def render(table: Table, style: Format, blocks: str = text.BLOCKS) -> str:
         return _csv(table)
     table = table.for_reading()
     if style == "latex":
-        return _latex(table)
+        return latex(table)
     return _markdown(table) if style == "markdown" else _aligned(table, blocks)
-
-
-def cells(table: Table, escape: Callable[[str], str], blocks: str = text.BLOCKS) -> list[list[str]]:
-    return [
-        [
-            escape(text.readable(value, column, blocks) if table.title else text.exact(value))
-            for column, value in zip(table.columns, row, strict=True)
-        ]
-        for row in table.rows
-    ]
-
-
-def headings(table: Table) -> list[str]:
-    if not table.title:
-        return list(table.columns)
-    return [name.removesuffix("_name").replace("_", " ") for name in table.columns]
-
-
-def numeric_columns(table: Table) -> list[bool]:
-    return [bool(_NUMERIC.fullmatch(sql_type)) for sql_type in table.types]
 
 
 def as_json(records: list[dict[str, object]]) -> str:
@@ -112,7 +90,7 @@ def _aligned(table: Table, blocks: str) -> str:
     body = cells(table, text.printable, blocks)
     widths = [max((_width(row[i]) for row in body), default=0) for i in range(len(table.columns))]
     stacks = [
-        _stacked(heading, max(width, _WORD_WIDTH)) if table.title else [text.printable(heading)]
+        stacked(heading, max(width, WORD_WIDTH)) if table.title else [text.printable(heading)]
         for heading, width in zip(headings(table), widths, strict=True)
     ]
     widths = [max(width, *map(_width, stack)) for width, stack in zip(widths, stacks, strict=True)]
@@ -147,52 +125,3 @@ def _markdown(table: Table) -> str:
     blocks = [f"**{text.for_markdown(table.title)}**"] if table.title else []
     blocks.append("\n".join(f"| {' | '.join(row)} |" for row in rows))
     return "\n\n".join([*blocks, *map(text.for_markdown, table.notes)]) + "\n"
-
-
-def _latex(table: Table) -> str:
-    if table.title:  # Sparklines have no place in print.
-        kept = [
-            name
-            for name, kind in zip(table.columns, table.types, strict=True)
-            if kind != "DOUBLE[]"
-        ]
-        table = table.titled(table.title, " ".join(kept), table.notes).for_reading()
-    is_numeric = numeric_columns(table)
-
-    def line(row: list[str]) -> str:
-        return " & ".join(row) + r" \\"
-
-    def number(cell: str) -> str:
-        if cell == text.NULL:
-            return "--"
-        return re.sub(r"^-(.+)", r"$-$\1", re.sub(r"e(-\d+)$", _power_of_ten, cell))
-
-    body = [
-        [number(cell) if numeric else cell for cell, numeric in zip(row, is_numeric, strict=True)]
-        for row in cells(table, text.for_latex)
-    ]
-    lines = [
-        *(f"% {text.printable(comment)}" for comment in [table.title, *table.notes] if comment),
-        r"\begin{tabular}{" + "".join("r" if numeric else "l" for numeric in is_numeric) + "}",
-        r"\toprule",
-        line([_latex_heading(heading) for heading in headings(table)]),
-        r"\midrule",
-        *map(line, body),
-        r"\bottomrule",
-        r"\end{tabular}",
-    ]
-    return "\n".join(lines) + "\n"
-
-
-def _latex_heading(heading: str) -> str:
-    lines = [text.for_latex(line) for line in _stacked(heading, _WORD_WIDTH)]
-    return lines[0] if len(lines) == 1 else r"\shortstack[r]{" + r"\\".join(lines) + "}"
-
-
-def _stacked(heading: str, width: int) -> list[str]:
-    """A long heading goes on several lines, so that more columns fit."""
-    return textwrap.wrap(text.printable(heading), width, break_long_words=False) or [""]
-
-
-def _power_of_ten(exponent: re.Match[str]) -> str:
-    return rf"$\times 10^{{{int(exponent[1])}}}$"

@@ -12,7 +12,7 @@ from gd_sql._version import __version__
 from gd_sql.analyses.shared import left_out, settings_in_words
 from gd_sql.errors import QueryError
 from gd_sql.figures import draw_figures
-from gd_sql.output import formats, text
+from gd_sql.output import cells, formats, text
 from gd_sql.output.files import write_file
 from gd_sql.report.drilldown import embed_conversations, link_to
 from gd_sql.report.findings import findings
@@ -81,9 +81,9 @@ def _environment() -> jinja2.Environment:
         keep_trailing_newline=True,
     )
     filters: dict[str, Callable[..., object]] = {
-        "cells": lambda table: formats.cells(table, text.printable),
-        "headings": formats.headings,
-        "numeric_columns": formats.numeric_columns,
+        "cells": lambda table: cells.cells(table, text.printable),
+        "headings": cells.headings,
+        "numeric_columns": cells.numeric_columns,
         "links": _links,
         "printable": text.printable,
         "markdown": text.for_markdown,
