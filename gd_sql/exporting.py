@@ -3,6 +3,7 @@
 import json
 import shutil
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -50,13 +51,14 @@ def export(session: Session, out: Path, *, partition_by_run: bool) -> dict[str, 
 
 def _write_draft(session: Session, draft: Path, partition_by_run: bool) -> dict[str, Any]:
     names = [n for n, d in definitions().items() if d.is_public and n not in _NOT_EXPORTED]
-    for name in _STATISTICS:
-        names.append(f"stats_{name}")
-        session.connection.register(names[-1], build_table(session, name).to_arrow())
-    session.keep(
-        "step_tallies", "step_drift", "simulation_scores", "check_parity", "argument_diffs"
-    )
-    row_counts = {name: _copy(session, name, draft, partition_by_run) for name in names}
+    # The statistics leave a core idle, so the relations are written meanwhile.
+    with ThreadPoolExecutor(1) as pool:
+        statistics = pool.submit(_copy_statistics, session.twin(), draft)
+        session.keep(
+            "step_tallies", "step_drift", "simulation_scores", "check_parity", "argument_diffs"
+        )
+        row_counts = {name: _copy(session, name, draft, partition_by_run) for name in names}
+        row_counts |= statistics.result()
     manifest = {
         "generator": _GENERATOR,
         "gd_sql_version": __version__,
@@ -80,6 +82,13 @@ def _write_draft(session: Session, draft: Path, partition_by_run: bool) -> dict[
     }
     (draft / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
     return manifest
+
+
+def _copy_statistics(session: Session, draft: Path) -> dict[str, int]:
+    with session.connection:
+        for name in _STATISTICS:
+            session.connection.register(f"stats_{name}", build_table(session, name).to_arrow())
+        return {f"stats_{n}": _copy(session, f"stats_{n}", draft, False) for n in _STATISTICS}
 
 
 def _copy(session: Session, name: str, draft: Path, partition_by_run: bool) -> int:

@@ -87,6 +87,12 @@ class Session:
         """The rules that a table shows side by side: both, unless the user chose one."""
         return (self.options["rule"],) if "rule" in self.options else ("exact", "effective")
 
+    def twin(self) -> "Session":
+        """A session with the same options and nothing kept, for another thread."""
+        connection = self.connection.cursor()
+        connection.execute(f"use {database.CATALOG}; set enable_progress_bar = false")
+        return Session(connection, self.options)
+
     def rows(self, sql: str, parameters: Parameters = None) -> list[Row]:
         with self.explaining_errors():
             return self.connection.execute(sql, parameters).fetchall()

@@ -40,20 +40,29 @@ class Fingerprint:
     is_overwritten: bool = False
     marks: "array[int]" = field(default_factory=lambda: array("q"))
     task_gold: dict[str, int | None] = field(default_factory=dict)
+    _tallies: dict[tuple[int, bool], Counter[int]] = field(default_factory=dict)
 
     def column(self, mark: int) -> Sequence[int]:
         return self.marks[mark :: len(Marks._fields)]
 
+    def tally(self, mark: int, *, began_only: bool = False) -> Counter[int]:
+        """Kept, since one large run may be compared with thousands of small ones."""
+        if (mark, began_only) not in self._tallies:
+            pairs = zip(self.column(mark), self.column(_HAS_TRANSCRIPT), strict=True)
+            values = (value for value, began in pairs if began or not began_only)
+            self._tallies[mark, began_only] = Counter(values)
+        return self._tallies[mark, began_only]
+
     def conversations(self, mark: int) -> Counter[int]:
         """Leaves out simulations that never began, since a resumed run drops and redoes those."""
-        pairs = zip(self.column(mark), self.column(_HAS_TRANSCRIPT), strict=True)
-        return Counter(value for value, began in pairs if began)
+        return self.tally(mark, began_only=True)
 
     def is_within(self, other: "Fingerprint", mark: int) -> bool:
+        if self.header_hash not in (other.header_hash, _NO_HEADER):
+            return False
         # Failures to start look alike in any run, so alone they count only with a timestamp.
-        own = self.conversations(mark) or Counter(self.column(mark) if self.has_timestamp else ())
-        has_header = self.header_hash in (other.header_hash, _NO_HEADER)
-        return has_header and bool(own) and own <= Counter(other.column(mark))
+        own = self.conversations(mark) or (self.tally(mark) if self.has_timestamp else Counter())
+        return bool(own) and all(other.tally(mark)[value] >= n for value, n in own.items())
 
 
 def relation(new: Fingerprint, old: Fingerprint) -> Relation | None:

@@ -7,7 +7,7 @@ import msgspec
 
 from gd_sql.readers import tau1, tau2
 from gd_sql.readers.header import HEADER_KEYS, Header, read_header, task_record
-from gd_sql.readers.json_stream import JsonStream, wrong_type
+from gd_sql.readers.json_stream import JsonStream
 from gd_sql.readers.limits import BadSimulation, Foreign, Unreadable
 from gd_sql.readers.records import Marks, Records, simulation_records
 
@@ -15,6 +15,7 @@ _TRANSCRIPT_KEYS = {"messages", "ticks"}
 _GRADE_KEYS = {"reward_info", "termination_reason"}
 
 _decode_members = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
+_TAU2_ONE = msgspec.json.Decoder(tau2.Simulation)
 _TAU2_LIST = msgspec.json.Decoder(list[tau2.Simulation])
 _TAU1_LIST = msgspec.json.Decoder(list[tau1.Result])
 
@@ -41,10 +42,7 @@ class Document:
     def simulations(self) -> Iterator[tuple[Records, Marks]]:
         """The simulations up to the stream's stop. Afterwards `header` has all that was passed."""
         if self.layout is Layout.SIMULATION:
-            try:
-                yield _tau2_records(msgspec.json.decode(self._stream.value(), type=tau2.Simulation))
-            except msgspec.DecodeError as error:
-                raise Unreadable(wrong_type(error)) from None
+            yield _tau2_records(self._stream.last_value(_TAU2_ONE))
         elif self.layout is not Layout.HEADER_ONLY:
             try:
                 yield from self._listed()

@@ -4,6 +4,7 @@ import codecs
 import re
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from io import BufferedIOBase
 from typing import TypeVar
 
@@ -105,6 +106,18 @@ class JsonStream:
         found = memoryview(self._data)[self._at : self._at + length]
         self._at += length if consume else 0
         return found
+
+    def last_value(self, decoder: "msgspec.json.Decoder[T]") -> T:
+        """Decode what should be the rest of the document: in one pass, if it is all in hand."""
+        if self._is_drained and len(self._data) <= limits.MAX_VALUE_BYTES:
+            with suppress(msgspec.DecodeError):  # Measuring it, below, finds the fault's place.
+                found = decoder.decode(memoryview(self._data)[self._at :])
+                self._at = len(self._data)
+                return found
+        try:
+            return decoder.decode(self.value())
+        except msgspec.DecodeError as error:
+            raise Unreadable(wrong_type(error)) from None
 
     def elements(self, decoder: "msgspec.json.Decoder[list[T]]") -> Iterator[list[T]]:
         """Decode the list that the stream is inside, up to its `]` or to an element past `stop`."""
