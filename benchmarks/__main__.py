@@ -1,6 +1,7 @@
 """Runs the benchmarks and prints their results as Markdown."""
 
 import argparse
+import compileall
 import os
 import platform
 import tempfile
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import duckdb
 
+import gd_sql
 from benchmarks import scale, speed
 from benchmarks.inputs import CORPUS
 from benchmarks.measuring import Bench
@@ -35,6 +37,8 @@ def main() -> None:
     arguments = parser.parse_args()
     if unknown := set(arguments.suites) - SUITES.keys():
         parser.error(f"no suite is named {min(unknown)}")
+    # An installed package has its bytecode, and a checkout may not.
+    compileall.compile_dir(Path(gd_sql.__file__).parent, quiet=1)
     print(
         f"{platform.system()}, {os.cpu_count()} cores, Python {platform.python_version()}, "
         f"DuckDB {duckdb.__version__}, {'real' if CORPUS.is_dir() else 'synthetic'} simulations, "

@@ -56,7 +56,8 @@ def output_of(command: Command) -> str:
 def seconds_and_peak_mb(command: Command) -> tuple[float, float]:
     """The peak is the resident memory of all its processes together, sampled every 20 ms."""
     start, peak = time.perf_counter(), 0
-    process = psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL)
+    silent = subprocess.DEVNULL
+    process = psutil.Popen(list(map(str, command)), stdout=silent, stderr=silent)
     while process.poll() is None:
         with suppress(psutil.Error):
             family = [process, *process.children(recursive=True)]

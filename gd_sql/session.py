@@ -94,20 +94,15 @@ class Session:
         return Session(connection, self.options)
 
     def rows(self, sql: str, parameters: Parameters = None) -> list[Row]:
-        with self.explaining_errors():
+        try:
             return self.connection.execute(sql, parameters).fetchall()
+        except duckdb.InvalidInputException as error:
+            raise QueryError(str(error).removeprefix("Invalid Input Error: ")) from None
 
     def table(self, sql: str, parameters: Parameters = None) -> Table:
         rows = self.rows(sql, parameters)
         description = self.connection.description or []
         return Table(tuple(c[0] for c in description), tuple(str(c[1]) for c in description), rows)
-
-    @contextmanager
-    def explaining_errors(self) -> Iterator[None]:
-        try:
-            yield
-        except duckdb.InvalidInputException as error:
-            raise QueryError(str(error).removeprefix("Invalid Input Error: ")) from None
 
     def keep(self, *views: str) -> None:
         """Compute these views now, so that later queries under the same settings reuse them."""

@@ -238,3 +238,13 @@ def test_a_run_does_not_take_the_name_of_a_loose_simulation_that_it_holds(lab):
     lab.load(small_run()["simulations"][0], "loose.json")
     lab.load(small_run(), "whole.json")
     assert names(lab) == ["whole"]
+
+
+def test_shards_ingested_again_beside_the_file_that_merges_them(lab):
+    whole = grown()
+    for name, part in (("first", slice(2)), ("second", slice(2, None))):
+        lab.load({**whole, "simulations": whole["simulations"][part]}, f"{name}.json")
+    save(whole, lab.folder / "merged.json")
+    printed = lab.cli("ingest", lab.folder).stdout
+    assert printed.count("already in first, not counted again") == 2
+    assert "replaced first (4 simulations, was 2)" in printed

@@ -23,7 +23,10 @@ _MAX_THREADS = 4
 _BYTES_PER_THREAD = 112 * 2**20
 
 
-def load(connection: DuckDBPyConnection, staged: list[StagedRun]) -> list[IngestedRun]:
+def load(
+    connection: DuckDBPyConnection, staged: list[StagedRun], earlier: list[IngestedRun]
+) -> list[IngestedRun]:
+    """What became of the files that came `earlier` in this ingest, and then of the staged ones."""
     index = RunIndex(connection, staged)
     homes = [index.place(run) for run in staged]
     homes = [home.survivor for home in homes]
@@ -49,7 +52,14 @@ def load(connection: DuckDBPyConnection, staged: list[StagedRun]) -> list[Ingest
 
     rows = connection.execute("select run_id, run_name, simulations from runs").fetchall()
     stored = {run_id: (name, size) for run_id, name, size in rows}
+    # A run that a staged file has taken over makes a copy of the file that it came from.
+    heirs = {run.run_id: run.survivor.run_id for run in index.runs if run.survivor.to_load}
     return [
+        IngestedRun(file.path, "copy", heir, *stored[heir])
+        if (heir := heirs.get(file.run_id))
+        else file
+        for file in earlier
+    ] + [
         IngestedRun(
             run.path,
             home.status_of(run),
@@ -62,22 +72,11 @@ def load(connection: DuckDBPyConnection, staged: list[StagedRun]) -> list[Ingest
 
 
 def _write(connection: DuckDBPyConnection, changed: dict[KnownRun, StagedRun]) -> None:
-    kept = _stored_labels(connection)
-    new = [known for known in changed if known.run_id not in kept]
-    taken = (row[column] for row in kept.values() for column in ("run_name", "experiment"))
-    labels = kept | {
-        known.run_id: {
-            "run_name": name,
-            "experiment": name,
-            "has_experiment": False,
-            "domain": None,
-        }
-        for known, name in zip(new, name_runs([changed[k].path for k in new], taken), strict=True)
-    }
+    labels = _labels(connection, changed)
     [(first_key,)] = connection.execute(
         "select coalesce(max(first_key + simulations), 1) from runs"
     ).fetchall()
-    delete_runs(connection, [known.run_id for known in changed if known.run_id in kept])
+    delete_runs(connection, [k.run_id for k in changed if k.stored_simulations is not None])
 
     runs, parts = [], []
     run_key = first_key
@@ -115,12 +114,17 @@ def _bound_memory(connection: DuckDBPyConnection, batches: Iterable[Path]) -> No
     connection.execute(f"set threads = {threads}; set memory_limit = '{limit} bytes'")
 
 
-def _stored_labels(connection: DuckDBPyConnection) -> dict[str, dict[str, Any]]:
-    """The columns that a user may have edited, which outlive a run's rows."""
+def _labels(
+    connection: DuckDBPyConnection, changed: dict[KnownRun, StagedRun]
+) -> dict[str, dict[str, Any]]:
+    """By run id, the columns that a user may edit. They outlive a stored run's rows."""
     rows = connection.execute(
         "select run_id, run_name, experiment, has_experiment, nullif(domain, stated_domain) "
         "from runs"
     ).fetchall()
+    new = {k.run_id: run.path for k, run in changed.items() if k.stored_simulations is None}
+    names = name_runs(list(new.values()), taken=(name for row in rows for name in row[1:3]))
+    rows += [(run_id, name, name, False, None) for run_id, name in zip(new, names, strict=True)]
     columns = ("run_name", "experiment", "has_experiment", "domain")
     return {row[0]: dict(zip(columns, row[1:], strict=True)) for row in rows}
 

@@ -69,10 +69,9 @@ def ingest(
                 staged = _stage(Stager(Path(folder), reader, advance), sources_in_round, report)
                 if staged:
                     with database.transaction(connect()):
-                        loaded = load(connect(), staged)
+                        report.runs = load(connect(), staged, report.runs)
                         if experiment is not None:
-                            set_experiment(connect(), [run.run_id for run in loaded], experiment)
-                    report.runs += loaded
+                            set_experiment(connect(), [r.run_id for r in report.runs], experiment)
     return report
 
 
