@@ -34,23 +34,21 @@ def reading(path: Path) -> Iterator[DuckDBPyConnection]:
         raise WarehouseError(
             f"There is no warehouse at {path}. Run `gd-sql ingest PATH`, or name one with --db."
         )
-    with _attached(path, "read_only") as connection:
-        installed = _installed(connection, path)
-        if installed.is_current:
-            yield connection
-            return
-    with _attached(path, _FOR_WRITING) as connection, transaction(connection):
-        install(connection, _installed(connection, path))
-    with _attached(path, "read_only") as connection:
+    with _engine(path) as connection:
+        _attach(connection, path, "read_only")
+        if not _installed(connection, path).is_current:
+            _attach(connection, path, _FOR_WRITING)
+            with transaction(connection):
+                install(connection, _installed(connection, path))
+            _attach(connection, path, "read_only")
         yield connection
 
 
 @contextmanager
 def writing(path: Path) -> Iterator[DuckDBPyConnection]:
     # Opening for writing may checkpoint a file, so first make sure that it is ours.
-    with reading(path):
-        pass
-    with _attached(path, _FOR_WRITING) as connection:
+    with reading(path) as connection:
+        _attach(connection, path, _FOR_WRITING)
         yield connection
 
 
@@ -82,7 +80,8 @@ def create(path: Path) -> None:
             if template_path().exists():
                 shutil.copyfile(template_path(), draft)
             else:
-                with _attached(draft, _FOR_WRITING) as connection:
+                with _engine(draft) as connection:
+                    _attach(connection, draft, _FOR_WRITING)
                     with transaction(connection):
                         install(connection)
                     connection.execute("checkpoint")
@@ -95,18 +94,14 @@ def create(path: Path) -> None:
 
 
 @contextmanager
-def _attached(path: Path, options: str) -> Iterator[DuckDBPyConnection]:
+def _engine(path: Path) -> Iterator[DuckDBPyConnection]:
+    """A DuckDB with nothing attached yet, whose failures to write name the warehouse."""
     spill = Path(tempfile.gettempdir(), f"gd-sql-{os.urandom(8).hex()}")
     config = {"temp_directory": str(spill), "autoinstall_known_extensions": "false"}
     with duckdb.connect(config=dict(config)) as connection:
-        try:
-            connection.execute(
-                "set enable_progress_bar = false; set python_enable_replacements = false;"
-                f"attach {literal(path.absolute())} as {CATALOG} (type duckdb, {options});"
-                f"use {CATALOG}"
-            )
-        except duckdb.Error as error:
-            raise _cannot_open(path, str(error)) from None
+        connection.execute(
+            "set enable_progress_bar = false; set python_enable_replacements = false"
+        )
         try:
             yield connection
         except (
@@ -117,6 +112,17 @@ def _attached(path: Path, options: str) -> Iterator[DuckDBPyConnection]:
         ) as error:
             cause = str(error).splitlines()[0]
             raise WarehouseError(f"{path}: {cause} Every run in it is still whole.") from None
+
+
+def _attach(connection: DuckDBPyConnection, path: Path, options: str) -> None:
+    try:
+        connection.execute(
+            f"use memory; detach database if exists {CATALOG};"
+            f"attach {literal(path.absolute())} as {CATALOG} (type duckdb, {options});"
+            f"use {CATALOG}"
+        )
+    except duckdb.Error as error:
+        raise _cannot_open(path, str(error)) from None
 
 
 def _cannot_open(path: Path, message: str) -> WarehouseError:
