@@ -9,7 +9,7 @@ from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
-from gd_sql.synthetic import write_run
+from gd_sql.cli.synthetic import write_run
 
 Json = dict[str, Any]
 

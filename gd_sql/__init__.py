@@ -2,8 +2,8 @@
 
 from gd_sql._version import __version__
 from gd_sql.errors import GdSqlError, InputError, QueryError, WarehouseError
-from gd_sql.ingestion.outcomes import IngestedRun, IngestReport
-from gd_sql.session import Options
+from gd_sql.ingest.outcomes import IngestedRun, IngestReport
+from gd_sql.store.session import Options
 from gd_sql.warehouse import Warehouse
 
 __all__ = [

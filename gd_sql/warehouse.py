@@ -6,16 +6,16 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Unpack
 
-from gd_sql import database, runs, user_csv
-from gd_sql.analyses import build_table
+from gd_sql.analysis import build_table
 from gd_sql.errors import QueryError
-from gd_sql.querying import user_query
-from gd_sql.session import Options, Parameters, Session, as_list, open_session
+from gd_sql.store import database, runs, user_csv
+from gd_sql.store.querying import user_query
+from gd_sql.store.session import Options, Parameters, Session, as_list, open_session
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from gd_sql.ingestion.outcomes import IngestReport
+    from gd_sql.ingest.outcomes import IngestReport
 
 StrPath = str | os.PathLike[str]
 
@@ -49,7 +49,7 @@ class Warehouse:
         Good runs go in even if others are bad. The first bad one is then raised as an InputError,
         unless `strict` is false. `progress` is called with the bytes read and the total.
         """
-        from gd_sql.ingestion import executors, pipeline
+        from gd_sql.ingest import executors, pipeline
 
         # Spawned workers import the caller's script again, which is safe only if it expects that.
         workers = workers or (executors.default_workers() if executors.CAN_FORK else 1)
@@ -87,7 +87,7 @@ class Warehouse:
         **options: Unpack[Options],
     ) -> "pa.Table":
         """B minus A, paired by task. Each side is a run or an experiment."""
-        from gd_sql.analyses.comparison import Comparison, compare_named
+        from gd_sql.analysis.comparison import Comparison, compare_named
 
         if part not in Comparison._fields:
             raise QueryError(
@@ -100,14 +100,14 @@ class Warehouse:
         self, out: StrPath, *, partition_by_run: bool = False, **options: Unpack[Options]
     ) -> dict[str, Any]:
         """Write Parquet files to a folder, and return their manifest."""
-        from gd_sql.exporting import export
+        from gd_sql.present.exporting import export
 
         with self.session(**options) as session:
             return export(session, Path(out), partition_by_run=partition_by_run)
 
     def report(self, out: StrPath, **options: Unpack[Options]) -> None:
         """Write the report: Markdown if `out` ends in .md, else HTML."""
-        from gd_sql.report import write_report
+        from gd_sql.present.report import write_report
 
         with self.session(**options) as session:
             write_report(session, Path(out))
@@ -121,7 +121,7 @@ class Warehouse:
         **options: Unpack[Options],
     ) -> list[Path]:
         """Write the figures to a folder as pdf, svg or png. `simulation` picks the specimen."""
-        from gd_sql.figures import write_figures
+        from gd_sql.present.figures import write_figures
 
         with self.session(**options) as session:
             return write_figures(session, Path(out), as_list(formats), simulation)

@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 from builders import save
 
-from gd_sql import Warehouse, database
-from gd_sql.runs import SIMULATION_TABLES
+from gd_sql import Warehouse
+from gd_sql.store import database
+from gd_sql.store.runs import SIMULATION_TABLES
 
 ROOT = Path(__file__).parent.parent
 GD_SQL = [sys.executable, "-m", "gd_sql"]

@@ -7,9 +7,9 @@ import sys
 import pytest
 from builders import as_directory, small_run
 
-from gd_sql.ingestion import executors, staging
-from gd_sql.readers import parts
-from gd_sql.synthetic import write_run
+from gd_sql.cli.synthetic import write_run
+from gd_sql.ingest import executors, staging
+from gd_sql.ingest.formats import parts
 
 distributed = pytest.importorskip("distributed")
 

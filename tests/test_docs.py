@@ -11,7 +11,7 @@ from conftest import ROOT, Lab
 
 from gd_sql import Warehouse
 from gd_sql.cli import COMMANDS
-from gd_sql.synthetic import write_run
+from gd_sql.cli.synthetic import write_run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

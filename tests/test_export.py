@@ -7,7 +7,8 @@ import polars as pl
 import pytest
 from builders import small_run
 
-from gd_sql import GdSqlError, exporting
+from gd_sql import GdSqlError
+from gd_sql.present import exporting
 
 
 def snapshot(folder):

@@ -50,4 +50,4 @@ def test_installed_package(tmp_path, route):
     stats = json.loads(run(program, "stats", "--format", "json", cwd=work, env=environment))
     assert stats[0]["auc"] == 1
     assert (work / "warehouse/export/simulation_scores.parquet").exists()
-    assert len(list(home.rglob("gd_sql/schema/empty-*.duckdb"))) == 1
+    assert len(list(home.rglob("gd_sql/store/empty-*.duckdb"))) == 1

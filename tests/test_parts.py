@@ -8,8 +8,8 @@ import pytest
 from builders import WRITE, call, gold, run, save, say, simulation
 
 from gd_sql import InputError
-from gd_sql.ingestion import executors, pipeline, staging
-from gd_sql.readers import json_stream, parts
+from gd_sql.ingest import executors, pipeline, staging
+from gd_sql.ingest.formats import json_stream, parts
 
 
 def document_with_decoys():

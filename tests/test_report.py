@@ -7,8 +7,8 @@ import shutil
 import pytest
 from builders import WRITE, call, gold, run, say, simulation, small_run
 
-from gd_sql.report import drilldown
-from gd_sql.synthetic import write_run
+from gd_sql.cli.synthetic import write_run
+from gd_sql.present.report import drilldown
 
 ATTACK = "</script><img src=x onerror=\"document.title='hit'\"><!-- $\\frac$ {{ 1 }} 你好"
 ROWS = "#listing tbody tr"

@@ -13,7 +13,7 @@ from builders import save, small_run
 from conftest import GD_SQL
 
 from gd_sql import QueryError, WarehouseError
-from gd_sql.synthetic import write_run
+from gd_sql.cli.synthetic import write_run
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals and limits")
 

@@ -1,8 +1,8 @@
 import re
 
-from gd_sql import session
-from gd_sql.schema.definitions import LAYERS, definitions
-from gd_sql.schema.lineage import dependencies
+from gd_sql.store import session
+from gd_sql.store.definitions import LAYERS, definitions
+from gd_sql.store.lineage import dependencies
 
 
 def test_no_view_reaches_up_a_layer():

@@ -9,8 +9,9 @@ from itertools import product
 
 import pytest
 
-from gd_sql import GdSqlError, shell
-from gd_sql.schema.definitions import definitions
+from gd_sql import GdSqlError
+from gd_sql.cli import shell
+from gd_sql.store.definitions import definitions
 
 VIEWS = [name for name, definition in definitions().items() if definition.kind == "view"]
 

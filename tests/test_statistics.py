@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from gd_sql.statistics.paired import paired_difference
-from gd_sql.statistics.resampling import Resampling
-from gd_sql.statistics.separation import Cells, roc_points, separation
-from gd_sql.statistics.trend import trend
+from gd_sql.analysis.statistics.paired import paired_difference
+from gd_sql.analysis.statistics.resampling import Resampling
+from gd_sql.analysis.statistics.separation import Cells, roc_points, separation
+from gd_sql.analysis.statistics.trend import trend
 
 QUICK = Resampling(400, 0)
 STUDIES = 600

@@ -9,8 +9,8 @@ from builders import save, small_run
 from conftest import ROOT
 
 from gd_sql import WarehouseError
-from gd_sql.schema import install
-from gd_sql.schema.definitions import definitions
+from gd_sql.store import install
+from gd_sql.store.definitions import definitions
 
 
 @pytest.fixture

@@ -6,15 +6,15 @@ from typing import Annotated
 
 import typer
 
-from gd_sql.analyses import build_table, diagnosis
-from gd_sql.analyses.conversation import conversations, find_simulation
-from gd_sql.analyses.shared import settings_in_words
+from gd_sql.analysis import build_table, diagnosis
+from gd_sql.analysis.conversation import conversations, find_simulation
+from gd_sql.analysis.shared import settings_in_words
 from gd_sql.cli.console import Printer
 from gd_sql.cli.options import Scoring, Testing
 from gd_sql.errors import QueryError
-from gd_sql.output.formats import as_json
-from gd_sql.output.transcript import transcript
-from gd_sql.table import Table
+from gd_sql.present.formats import as_json
+from gd_sql.present.transcript import transcript
+from gd_sql.store.table import Table
 from gd_sql.warehouse import Warehouse
 
 Parts = Annotated[
@@ -134,7 +134,7 @@ def compare(
 
     Parts: differences, tools, tasks.
     """
-    from gd_sql.analyses.comparison import compare_named
+    from gd_sql.analysis.comparison import compare_named
 
     with warehouse.session(**options) as session:
         tables = compare_named(session, a, b)._asdict()

@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from gd_sql.errors import QueryError
-from gd_sql.output import formats, text
-from gd_sql.output.files import write_file
-from gd_sql.table import Table
+from gd_sql.present import formats, text
+from gd_sql.present.files import write_file
+from gd_sql.store.table import Table
 
 _STYLES: dict[str, formats.Format] = {
     ".csv": "csv",

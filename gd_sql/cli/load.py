@@ -6,15 +6,15 @@ from typing import Annotated
 
 import typer
 
-from gd_sql import database
-from gd_sql.analyses import build_table
-from gd_sql.analyses.shared import counted
+from gd_sql.analysis import build_table
+from gd_sql.analysis.shared import counted
 from gd_sql.cli.console import Printer, complain, progress_bar, remark, say
 from gd_sql.cli.options import Formula
 from gd_sql.errors import GdSqlError
-from gd_sql.ingestion.outcomes import IngestedRun, IngestReport
-from gd_sql.output.formats import DATA_FORMATS
-from gd_sql.session import Options
+from gd_sql.ingest.outcomes import IngestedRun, IngestReport
+from gd_sql.present.formats import DATA_FORMATS
+from gd_sql.store import database
+from gd_sql.store.session import Options
 from gd_sql.warehouse import Warehouse
 
 _DEMO_RUN = "synthetic-demo"
@@ -38,7 +38,7 @@ def ingest(
     options: Formula,
 ) -> None:
     """Load results files, and print each run's headline."""
-    from gd_sql.ingestion.executors import default_workers
+    from gd_sql.ingest.executors import default_workers
 
     with progress_bar() as progress:
         report = warehouse.ingest(
@@ -102,8 +102,8 @@ def demo(
     ] = None,
 ) -> None:
     """Take a small synthetic run through the whole pipeline, in a warehouse of its own."""
-    from gd_sql.analyses.diagnosis import specimens
-    from gd_sql.synthetic import write_run
+    from gd_sql.analysis.diagnosis import specimens
+    from gd_sql.cli.synthetic import write_run
 
     warehouse = Warehouse(db or out / "demo.duckdb")
     if database.exists(warehouse.path):

@@ -6,14 +6,14 @@ from typing import Annotated
 
 import typer
 
-from gd_sql.analyses import build_table
-from gd_sql.analyses.shared import counted, left_out
+from gd_sql.analysis import build_table
+from gd_sql.analysis.shared import counted, left_out
 from gd_sql.cli.console import Printer, remark, say
 from gd_sql.cli.options import Selection
 from gd_sql.errors import GdSqlError
-from gd_sql.runs import suggestion
-from gd_sql.session import Session
-from gd_sql.tool_types import TOOL_TYPES
+from gd_sql.store.runs import suggestion
+from gd_sql.store.session import Session
+from gd_sql.store.tool_types import TOOL_TYPES
 from gd_sql.warehouse import Warehouse
 
 

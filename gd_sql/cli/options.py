@@ -9,8 +9,8 @@ from typing import Annotated, Any, get_args, get_origin
 import typer
 
 from gd_sql.cli.console import Printer
-from gd_sql.output.formats import Format
-from gd_sql.session import Actor, Basis, By, Options, Rule
+from gd_sql.present.formats import Format
+from gd_sql.store.session import Actor, Basis, By, Options, Rule
 from gd_sql.warehouse import Warehouse
 
 Group = dict[str, Any]

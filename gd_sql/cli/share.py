@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
-from gd_sql.analyses.shared import counted, left_out
+from gd_sql.analysis.shared import counted, left_out
 from gd_sql.cli.console import Printer, say
 from gd_sql.cli.options import Scoring, Testing
-from gd_sql.querying import user_query
-from gd_sql.session import Options
+from gd_sql.store.querying import user_query
+from gd_sql.store.session import Options
 from gd_sql.warehouse import Warehouse
 
 
@@ -33,7 +33,7 @@ def schema(
     printer: Printer,
 ) -> None:
     """List the tables and views, or show one's grain, columns and lineage."""
-    from gd_sql.schema import reference
+    from gd_sql.analysis import reference
 
     with warehouse.session() as session:
         table = reference.columns(session, relation) if relation else reference.relations(session)
@@ -42,7 +42,7 @@ def schema(
 
 def shell(*, warehouse: Warehouse, options: Scoring) -> None:
     """Open the DuckDB shell on the warehouse, read-only."""
-    from gd_sql.shell import run_shell
+    from gd_sql.cli.shell import run_shell
 
     with warehouse.session(**options) as session:
         setup = session.setup

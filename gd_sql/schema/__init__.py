@@ -1,1 +1,0 @@
-"""The SQL files: reading them, installing them and describing them."""

@@ -1,0 +1,160 @@
+"""Opening the warehouse file safely."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import duckdb
+from duckdb import DuckDBPyConnection
+
+from gd_sql._version import __version__
+from gd_sql.errors import WarehouseError
+from gd_sql.store.install import Installed, definitions_hash, install
+from gd_sql.store.quoting import literal
+
+CATALOG = "warehouse"
+# The older storage format opens in lagging shells and BI drivers. Small row groups let a large
+# run compress on all cores, and let one conversation be read without its neighbours.
+_FOR_WRITING = "storage_version 'v1.4.0', row_group_size 32768"
+_SIGNS_OF_A_HOLDER = ("Could not set lock", "another process", "already attached", "already open")
+
+
+def exists(path: Path) -> bool:
+    """An empty file, as mktemp makes, holds nothing to harm."""
+    return path.is_dir() or (path.exists() and path.stat().st_size > 0)
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[DuckDBPyConnection]:
+    """A connection that cannot change the warehouse, once that is up to date."""
+    if not exists(path):
+        raise WarehouseError(
+            f"There is no warehouse at {path}. Run `gd-sql ingest PATH`, or name one with --db."
+        )
+    with _engine(path) as connection:
+        _attach(connection, path, "read_only")
+        if not _installed(connection, path).is_current:
+            _attach(connection, path, _FOR_WRITING)
+            with transaction(connection):
+                install(connection, _installed(connection, path))
+            _attach(connection, path, "read_only")
+        yield connection
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[DuckDBPyConnection]:
+    # Opening for writing may checkpoint a file, so first make sure that it is ours.
+    with reading(path) as connection:
+        _attach(connection, path, _FOR_WRITING)
+        yield connection
+
+
+@contextmanager
+def changing(path: Path) -> Iterator[DuckDBPyConnection]:
+    with writing(path) as connection, transaction(connection):
+        yield connection
+
+
+@contextmanager
+def transaction(connection: DuckDBPyConnection) -> Iterator[None]:
+    """All or nothing. On an error the connection is closed unfinished, which rolls it back."""
+    connection.execute("begin")
+    yield
+    connection.execute("commit")
+
+
+def template_path() -> Path:
+    """The empty warehouse made when the package was built. Once sql/ is edited, there is none."""
+    return Path(__file__).parent / f"empty-{definitions_hash()}.duckdb"
+
+
+def create(path: Path) -> None:
+    """Make an empty warehouse. It gets its name only when whole, so a kill leaves no half."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=f".{path.name}-", dir=path.parent) as folder:
+            draft = Path(folder, "draft.duckdb")
+            if template_path().exists():
+                shutil.copyfile(template_path(), draft)
+            else:
+                with _engine(draft) as connection:
+                    _attach(connection, draft, _FOR_WRITING)
+                    with transaction(connection):
+                        install(connection)
+                    connection.execute("checkpoint")
+            if not exists(path):
+                # A log left by a deleted warehouse would be replayed into this one.
+                Path(f"{path}.wal").unlink(missing_ok=True)
+                draft.replace(path)
+    except OSError as error:
+        raise WarehouseError(f"Cannot create {path}: {error.strerror}.") from None
+
+
+@contextmanager
+def _engine(path: Path) -> Iterator[DuckDBPyConnection]:
+    """A DuckDB with nothing attached yet, whose failures to write name the warehouse."""
+    spill = Path(tempfile.gettempdir(), f"gd-sql-{os.urandom(8).hex()}")
+    config = {"temp_directory": str(spill), "autoinstall_known_extensions": "false"}
+    with duckdb.connect(config=dict(config)) as connection:
+        connection.execute(
+            "set enable_progress_bar = false; set python_enable_replacements = false"
+        )
+        try:
+            yield connection
+        except (
+            duckdb.IOException,
+            duckdb.FatalException,
+            duckdb.TransactionException,
+            duckdb.OutOfMemoryException,
+        ) as error:
+            cause = str(error).splitlines()[0]
+            raise WarehouseError(f"{path}: {cause} Every run in it is still whole.") from None
+
+
+def _attach(connection: DuckDBPyConnection, path: Path, options: str) -> None:
+    try:
+        connection.execute(
+            f"use memory; detach database if exists {CATALOG};"
+            f"attach {literal(path.absolute())} as {CATALOG} (type duckdb, {options});"
+            f"use {CATALOG}"
+        )
+    except duckdb.Error as error:
+        raise _cannot_open(path, str(error)) from None
+
+
+def _cannot_open(path: Path, message: str) -> WarehouseError:
+    if any(sign in message for sign in _SIGNS_OF_A_HOLDER):
+        return WarehouseError(
+            f"Another program holds {path}. Close the DuckDB shell, notebook, BI tool or other "
+            "gd-sql that has it open, then try again. A file has one writer or many readers."
+        )
+    if "not a valid DuckDB" in message or path.is_dir():
+        return _not_ours(path)
+    return WarehouseError(f"Cannot open {path}: {message.splitlines()[0]}")
+
+
+def _not_ours(path: Path) -> WarehouseError:
+    return WarehouseError(
+        f"{path} is not a gd-sql warehouse, and was left as it is. Name another file with --db."
+    )
+
+
+def _installed(connection: DuckDBPyConnection, path: Path) -> Installed:
+    try:
+        rows = connection.execute(
+            f"select {', '.join(Installed._fields)} from {CATALOG}.main.warehouse_info"
+        ).fetchall()
+    except (duckdb.CatalogException, duckdb.BinderException):
+        rows = []
+    if len(rows) != 1:
+        raise _not_ours(path)
+    installed = Installed(*rows[0])
+    if installed.is_newer:
+        raise WarehouseError(
+            f"{path} was written by a newer gd-sql ({installed.gd_sql_version}, format "
+            f"{installed.format_version}) than this one ({__version__}). Upgrade gd-sql to open it."
+        )
+    return installed
