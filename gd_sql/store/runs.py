@@ -9,7 +9,14 @@ from duckdb import DuckDBPyConnection
 
 from gd_sql.errors import QueryError
 
-SIMULATION_TABLES = ("simulations", "messages", "tool_calls", "gold_actions", "action_checks")
+SIMULATION_TABLES = (
+    "simulations",
+    "messages",
+    "tool_calls",
+    "gold_actions",
+    "action_checks",
+    "outcome_checks",
+)
 RUN_TABLES = ("runs", "run_sources", "run_tools", "tasks", "task_actions")
 
 CHOSEN = "run_id in (select unnest(?::varchar[]))"
@@ -22,6 +29,7 @@ class Run(NamedTuple):
     domain: str | None
     first_key: int
     simulations: int
+    agent_model: str | None
 
 
 def all_runs(connection: DuckDBPyConnection) -> list[Run]:

@@ -7,7 +7,7 @@ case
         then error('gd_basis must be one of: writes, calls, turns')
     when gd_actor() not in ('agent', 'both')
         then error('gd_actor must be one of: agent, both')
-    when gd_by() not in ('experiment', 'run', 'domain')
-        then error('gd_by must be one of: experiment, run, domain')
+    when gd_by() not in ('experiment', 'run', 'model', 'domain')
+        then error('gd_by must be one of: experiment, run, model, domain')
     else gd_window() > 0
 end;

@@ -9,6 +9,7 @@
 -- cost: Cost of generating the message, in US dollars.
 -- prompt_tokens: Tokens that the model read.
 -- completion_tokens: Tokens that the model wrote.
+-- is_preloaded: Whether it is part of the task's message history, which the agent did not write.
 create table if not exists messages ( -- noqa: PRS
     simulation_key bigint not null,
     run_id varchar not null,
@@ -21,5 +22,6 @@ create table if not exists messages ( -- noqa: PRS
     sent_at timestamp,
     cost double,
     prompt_tokens bigint,
-    completion_tokens bigint
+    completion_tokens bigint,
+    is_preloaded boolean
 );

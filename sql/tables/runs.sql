@@ -28,6 +28,8 @@
 -- source_sha256: SHA-256 of the source file. For a directory, of its files' digests in order.
 -- header_hash: Hash of the timestamp, domain, models and settings, used to recognise the run.
 -- ingested_at: When the rows were loaded, in UTC.
+-- retrieval_variant: How the agent searches the knowledge base, in domains that have one.
+-- reader_version: Version of the reader that read the run. Null if format 1 stored it.
 create table if not exists runs (
     run_id varchar not null,
     run_name varchar not null,
@@ -55,5 +57,7 @@ create table if not exists runs (
     source_bytes bigint not null,
     source_sha256 varchar not null,
     header_hash bigint not null,
-    ingested_at timestamp not null
+    ingested_at timestamp not null,
+    retrieval_variant varchar,
+    reader_version integer
 );

@@ -20,6 +20,8 @@
 -- gold_source: Where the gold comes from: checks or task. Null if it is unknown.
 -- transcript_hash: Hash of the id, task, trial, start time and conversation.
 -- content_hash: Hash of everything stored about the simulation, grades included.
+-- reward_basis: The kinds of check that make up the reward, such as DB and COMMUNICATE.
+-- reward_breakdown: The reward of each kind of check, as a JSON object.
 create table if not exists simulations (
     simulation_key bigint not null,
     run_id varchar not null,
@@ -42,5 +44,7 @@ create table if not exists simulations (
     gold_source varchar,
     gold_hash bigint,
     transcript_hash bigint not null,
-    content_hash bigint not null
+    content_hash bigint not null,
+    reward_basis varchar[],
+    reward_breakdown json
 );

@@ -13,6 +13,7 @@
 --   if that changes nothing.
 -- inner_arguments: For a dispatcher, the parsed arguments of the tool inside. Otherwise null.
 -- canonical_inner_arguments: The canonical form of inner_arguments. Null if it is the same.
+-- is_unreadable: Whether the arguments are no JSON object. A dispatcher's inner text may be.
 create table if not exists tool_calls ( -- noqa: PRS
     simulation_key bigint not null,
     run_id varchar not null,
@@ -29,5 +30,7 @@ create table if not exists tool_calls ( -- noqa: PRS
     arguments json not null using compression zstd,
     canonical_arguments json using compression zstd,
     inner_arguments json using compression zstd,
-    canonical_inner_arguments json using compression zstd
+    canonical_inner_arguments json using compression zstd,
+    is_preloaded boolean,
+    is_unreadable boolean
 );
