@@ -6,34 +6,30 @@ from typing import Annotated
 import typer
 
 from gd_sql._version import __version__
-from gd_sql.cli import analyse, load, manage, share
+from gd_sql.cli import (
+    compare,
+    demo,
+    describe,
+    diagnose,
+    load,
+    manage,
+    query,
+    share,
+    show,
+    statistics,
+)
 from gd_sql.cli.console import complain, prepare_streams
 from gd_sql.cli.options import with_shared_options
 from gd_sql.cli.start_up import trim_start_up
 from gd_sql.errors import GdSqlError
 
 COMMANDS = {
-    "Load": (load.demo, load.ingest),
-    "Analyse": (
-        analyse.summary,
-        analyse.stats,
-        analyse.hotspots,
-        analyse.specimens,
-        analyse.show,
-        analyse.sequence,
-        analyse.compare,
-        analyse.suspects,
-        analyse.audit,
-    ),
-    "Query and share": (
-        share.query,
-        share.schema,
-        share.shell,
-        share.report,
-        share.figures,
-        share.export,
-    ),
-    "Manage": (manage.runs, manage.rename, manage.remove, manage.tools, manage.equivalences),
+    "Load": (*demo.COMMANDS, *load.COMMANDS),
+    "Which run is best, and did a fix help": compare.COMMANDS,
+    "Why it fails": (*diagnose.COMMANDS, *show.COMMANDS),
+    "Describe and test": (*describe.COMMANDS, *statistics.COMMANDS),
+    "Query and share": (*query.COMMANDS, *share.COMMANDS),
+    "Manage": manage.COMMANDS,
 }
 
 

@@ -113,3 +113,6 @@ def _point_out_unused(session: Session, table: str) -> None:
     for (tool,) in session.rows(f"select distinct tool from {table} order by tool"):
         if tool not in used:
             remark(f"No run uses {tool}.{suggestion(tool, used)}")
+
+
+COMMANDS = (runs, rename, remove, tools, equivalences)

@@ -47,6 +47,7 @@ _FORMULA: Group = {
 }
 _POOLING: Group = {
     "exclude_tasks": _selector("--exclude-task", "Leave out this task: ID or DOMAIN:ID."),
+    "exclude_causes": _selector("--exclude-cause", "Leave out the failures with this cause."),
     "by": _option(By, "--by", "Settings", "What to pool in a domain. Default: experiment."),
 }
 _RESAMPLING: Group = {
@@ -62,6 +63,13 @@ Formula = Annotated[Options, _FORMULA]
 Selection = Annotated[Options, _SELECTION]
 Scoring = Annotated[Options, _SELECTION | _FORMULA | _POOLING]
 Testing = Annotated[Options, _SELECTION | _FORMULA | _POOLING | _RESAMPLING]
+
+Parts = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--part", metavar="NAME", help="Print only this table, or `all`. May be repeated."
+    ),
+]
 
 
 def _group_of(annotation: Any) -> tuple[Group, Callable[..., object]] | None:
