@@ -17,7 +17,7 @@ from gd_sql.store.table import Row, Table
 Rule = Literal["exact", "effective"]
 Basis = Literal["writes", "calls", "turns"]
 Actor = Literal["agent", "both"]
-By = Literal["experiment", "run", "domain"]
+By = Literal["experiment", "run", "model", "domain"]
 Parameters = Sequence[object] | Mapping[str, object] | None
 
 
@@ -33,6 +33,7 @@ class Options(TypedDict, total=False):
     experiments: Sequence[str]
     domains: Sequence[str]
     exclude_tasks: Sequence[str]
+    exclude_causes: Sequence[str]
     scores: Sequence[str]
     resamples: int
     seed: int

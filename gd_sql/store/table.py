@@ -15,7 +15,11 @@ _SQL_TYPES = {str: "VARCHAR", int: "BIGINT", float: "DOUBLE", bool: "BOOLEAN"}
 
 @dataclass(frozen=True)
 class Table:
-    """`shown` is the columns that fit a screen or a page. CSV and JSON get them all."""
+    """`shown` is the columns that fit a screen or a page. CSV and JSON get them all.
+
+    `answer` is what the table shows, in a sentence or two. `headings` names columns for people,
+    where the usual heading of a column would not do.
+    """
 
     columns: tuple[str, ...]
     types: tuple[str, ...]
@@ -23,6 +27,8 @@ class Table:
     title: str = ""
     shown: tuple[str, ...] = ()
     notes: list[str] = field(default_factory=list)
+    answer: str = ""
+    headings: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, labels: Sequence[tuple[str, str]], result: type, rows: Iterable[Row]) -> "Table":
@@ -35,6 +41,12 @@ class Table:
 
     def titled(self, title: str, shown: str = "", notes: Iterable[str] = ()) -> "Table":
         return replace(self, title=title, shown=tuple(shown.split()), notes=[n for n in notes if n])
+
+    def answering(self, answer: str) -> "Table":
+        return replace(self, answer=answer)
+
+    def headed(self, **headings: str) -> "Table":
+        return replace(self, headings=self.headings | headings)
 
     def with_columns(self, types: dict[str, str], values: Callable[[Row], Row]) -> "Table":
         rows = [row + values(row) for row in self.rows]
@@ -62,7 +74,7 @@ class Table:
         places = [self.columns.index(name) for name in columns]
         rows = [tuple(row[i] for i in places) for row in self.rows]
         types = tuple(self.types[i] for i in places)
-        return Table(tuple(columns), types, rows, self.title, notes=self.notes)
+        return replace(self, columns=tuple(columns), types=types, rows=rows, shown=())
 
     def to_arrow(self) -> "pa.Table":
         """The notes go in the schema's metadata."""
