@@ -141,6 +141,7 @@ def _run_row(known: KnownRun, run: StagedRun, labels: dict[str, Any]) -> dict[st
         "domain": labels["domain"] or row["domain"],
         "stated_domain": row["domain"],
         "is_solo": row.get("user_implementation") == _SOLO_USER,
+        "was_shown_gold": row.get("agent_implementation") == "llm_agent_gt",
         "simulations": run.simulations,
         "source_format": run.format,
         "source_path": str(run.path),

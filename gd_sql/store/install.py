@@ -13,7 +13,7 @@ from gd_sql.store.definitions import SQL_DIR, definitions, read_sql
 from gd_sql.store.quoting import identifier, literal
 
 # To change a table, raise this and add sql/migrations/<new version>.sql.
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _SEEDED_TABLES = ("tool_catalogue", "built_in_equivalences")
 
 HERE = "database_name = current_database() and schema_name = 'main'"

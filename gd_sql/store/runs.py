@@ -30,6 +30,7 @@ class Run(NamedTuple):
     first_key: int
     simulations: int
     agent_model: str | None
+    was_shown_gold: bool
 
 
 def all_runs(connection: DuckDBPyConnection) -> list[Run]:

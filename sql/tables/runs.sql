@@ -30,6 +30,7 @@
 -- ingested_at: When the rows were loaded, in UTC.
 -- retrieval_variant: How the agent searches the knowledge base, in domains that have one.
 -- reader_version: Version of the reader that read the run. Null if format 1 stored it.
+-- was_shown_gold: Whether the agent was given the gold actions (llm_agent_gt).
 create table if not exists runs (
     run_id varchar not null,
     run_name varchar not null,
@@ -59,5 +60,6 @@ create table if not exists runs (
     header_hash bigint not null,
     ingested_at timestamp not null,
     retrieval_variant varchar,
-    reader_version integer
+    reader_version integer,
+    was_shown_gold boolean
 );
