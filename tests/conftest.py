@@ -1,19 +1,33 @@
+import io
 import json
 import os
 import subprocess
 import sys
+from contextlib import chdir, redirect_stderr, redirect_stdout
 from itertools import count
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from builders import save
 
-from gd_sql import Warehouse
+from gd_sql import Warehouse, cli
 from gd_sql.store import database
 from gd_sql.store.runs import SIMULATION_TABLES
 
 ROOT = Path(__file__).parent.parent
 GD_SQL = [sys.executable, "-m", "gd_sql"]
+
+
+def _run_here(arguments, encoding):
+    """What subprocess.run would return, without the time that a new Python takes to start."""
+    out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True) for _ in range(2))
+    with redirect_stdout(out), redirect_stderr(err):
+        status = cli.run(arguments)
+    written = [stream.buffer.getvalue() for stream in (out, err)]
+    if encoding:
+        written = [io.TextIOWrapper(io.BytesIO(each), encoding).read() for each in written]
+    return subprocess.CompletedProcess(arguments, status, *written)
 
 
 class Lab(Warehouse):
@@ -45,14 +59,27 @@ class Lab(Warehouse):
         with self.session() as session:
             return {table: session.rows(f"from {table} order by all") for table in tables}
 
-    def cli(self, *arguments, status=0, env=(), **options):
-        done = subprocess.run(
-            [*GD_SQL, *map(str, arguments)],
-            cwd=self.folder,
-            env={**os.environ, "GD_SQL_DB": str(self.path), "PYTHONUTF8": "1", **dict(env)},
-            capture_output=True,
-            **{"encoding": "utf-8", **options},
-        )
+    def cli(self, *arguments, status=0, env=(), spawn=False, encoding="utf-8", **options):
+        """Run a command in the lab's folder. With `encoding=None` the output is bytes.
+
+        It gets a process of its own if `spawn` is true, if `env` has a setting for Python
+        itself, or if there are `options`, which are those of subprocess.run.
+        """
+        arguments, env = list(map(str, arguments)), dict(env)
+        spawn = spawn or options or any(name.startswith("PYTHON") for name in env)
+        env = {"GD_SQL_DB": str(self.path), "PYTHONUTF8": "1", **env}
+        if spawn:
+            done = subprocess.run(
+                [*GD_SQL, *arguments],
+                cwd=self.folder,
+                env={**os.environ, **env},
+                capture_output=True,
+                encoding=encoding,
+                **options,
+            )
+        else:
+            with chdir(self.folder), patch.dict(os.environ, env):
+                done = _run_here(arguments, encoding)
         assert "Traceback" not in str(done.stderr), done.stderr
         assert done.returncode == status, done.stderr
         return done

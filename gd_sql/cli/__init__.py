@@ -62,13 +62,20 @@ def build_app(invoked: str | None = None) -> typer.Typer:
     return app
 
 
-def main() -> None:
+def run(arguments: list[str]) -> int:
+    """Run one command in this process, and return its exit status."""
     prepare_streams()
-    invoked = sys.argv[1] if sys.argv[1:] else None
-    trim_start_up(invoked)
     try:
         # Left to itself on Windows, the parser would expand * in SQL and in run patterns.
-        build_app(invoked)(sys.argv[1:], prog_name="gd-sql")
+        build_app(arguments[0] if arguments else None)(arguments, prog_name="gd-sql")
+    except SystemExit as end:
+        return int(end.code or 0)
     except GdSqlError as error:
         complain(error)
-        sys.exit(1)
+        return 1
+    return 0
+
+
+def main() -> None:
+    trim_start_up(sys.argv[1] if sys.argv[1:] else None)
+    sys.exit(run(sys.argv[1:]))
