@@ -12,6 +12,7 @@ from duckdb import DuckDBPyConnection
 
 from gd_sql._version import __version__
 from gd_sql.errors import WarehouseError
+from gd_sql.store.drafts import draft_folder
 from gd_sql.store.install import Installed, definitions_hash, install
 from gd_sql.store.quoting import literal
 
@@ -75,8 +76,8 @@ def create(path: Path) -> None:
     """Make an empty warehouse. It gets its name only when whole, so a kill leaves no half."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=f".{path.name}-", dir=path.parent) as folder:
-            draft = Path(folder, "draft.duckdb")
+        with draft_folder(path.parent, f".{path.name}-") as folder:
+            draft = folder / "draft.duckdb"
             if template_path().exists():
                 shutil.copyfile(template_path(), draft)
             else:
