@@ -23,10 +23,11 @@ from gd_sql.store.table import Table
 _SYNTHETIC_RUNS = "select run_name from runs where agent_implementation = 'synthetic' order by 1"
 
 
-def write_report(session: Session, out: Path) -> None:
+def write_report(session: Session, out: Path, baseline: str | None = None) -> None:
     if out.suffix.lower() in (".pdf", ".docx", ".tex"):
         raise QueryError(f"The report comes as .html or .md, not {out.suffix}.")
-    sections = build_sections(session) if any(run.simulations for run in session.runs) else []
+    has_data = any(run.simulations for run in session.runs)
+    sections = build_sections(session, baseline) if has_data else []
     context: dict[str, Any] = {
         "version": __version__,
         "subject": _subject(session),

@@ -36,7 +36,7 @@ class Section:
     whole: dict[str, Table] = field(default_factory=dict)
 
 
-def build_sections(session: Session) -> list[Section]:
+def build_sections(session: Session, baseline: str | None) -> list[Section]:
     stated_once = left_out(session)
 
     def section(
@@ -105,7 +105,7 @@ def build_sections(session: Session) -> list[Section]:
             "suspect_tasks",
         ),
     ]
-    if comparisons := _comparisons(session):
+    if comparisons := _comparisons(session, baseline):
         sections.append(
             section(
                 "Comparison",
@@ -126,11 +126,12 @@ def _fitted(table: Table, stated_once: str) -> Table:
     return replace(table, rows=table.rows[:_MAX_ROWS], notes=list(filter(None, notes)))
 
 
-def _comparisons(session: Session) -> dict[str, Table]:
+def _comparisons(session: Session, baseline: str | None) -> dict[str, Table]:
     pairs = [
         (groups[0], other)
         for domain in sorted({run.domain for run in session.runs if run.domain})
-        for groups in [_groups([r for r in session.runs if r.domain == domain and r.simulations])]
+        for sides in [_groups([r for r in session.runs if r.domain == domain and r.simulations])]
+        for groups in [sorted(sides, key=lambda side: side[0] != baseline)]
         for other in groups[1:]
     ]
     compared = [compare(session, *pair) for pair in pairs[:_MAX_COMPARISONS]]
