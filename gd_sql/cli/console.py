@@ -4,14 +4,18 @@ import io
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from gd_sql.errors import QueryError
 from gd_sql.present import formats, text
 from gd_sql.present.files import write_file
+from gd_sql.present.screen import one_screen
+from gd_sql.store.session import Options, Session
 from gd_sql.store.table import Table
+from gd_sql.warehouse import Warehouse
 
+_MOST_GROUPS = 16
 _STYLES: dict[str, formats.Format] = {
     ".csv": "csv",
     ".json": "json",
@@ -64,12 +68,43 @@ def progress_bar() -> Iterator[Callable[[int, int], None] | None]:
 
 @dataclass(frozen=True)
 class Printer:
+    """Prints a command's tables: on one screen by default, and whole for files and programs."""
+
     style: formats.Format = "table"
     out: Path | None = None
+    is_whole: bool = False
+    _closing: list[str] = field(default_factory=list)
 
     @classmethod
-    def chosen(cls, style: formats.Format | None = None, out: Path | None = None) -> "Printer":
-        return cls(style or _STYLES.get(out.suffix.lower() if out else "", "table"), out)
+    def chosen(
+        cls, style: formats.Format | None = None, out: Path | None = None, is_whole: bool = False
+    ) -> "Printer":
+        return cls(style or _STYLES.get(out.suffix.lower() if out else "", "table"), out, is_whole)
+
+    @property
+    def is_short(self) -> bool:
+        return self.style == "table" and not self.out and not self.is_whole
+
+    def whole(self) -> "Printer":
+        return replace(self, is_whole=True)
+
+    @contextmanager
+    def pooling(self, warehouse: Warehouse, options: Options) -> Iterator[Session]:
+        """A session that pools each domain's runs, if a screen could not list their groups."""
+        with warehouse.session(**options) as session:
+            groups = len({(run.experiment, run.domain) for run in session.runs})
+            # Runs that name no domain are never pooled.
+            pools = len({run.domain or run.experiment for run in session.runs})
+            if not self.is_short or "by" in options or groups <= max(_MOST_GROUPS, pools):
+                yield session
+                return
+        self._closing.append(
+            f"The {groups:,} groups are pooled by domain. `--by experiment` or `--by model` keeps "
+            "them apart, and `--run` selects some."
+        )
+        pooled: Options = {**options, "by": "domain"}
+        with warehouse.session(**pooled) as session:
+            yield session
 
     @property
     def blocks(self) -> str:
@@ -85,6 +120,7 @@ class Printer:
         *,
         main: str | None = None,
         others: Sequence[str] = (),
+        closing: Sequence[str] = (),
     ) -> None:
         """Print a command's tables. CSV and JSON hold one: the chosen or the main one."""
         offered = [*usual, *others]
@@ -97,21 +133,33 @@ class Printer:
             if chosen and len(names) > 1:
                 raise QueryError(f"--format {self.style} holds one table. Give one --part.")
             names = chosen or [main or usual[0]]
-        self.tables(*map(build, names))
         if others and not chosen and self.style == "table" and not self.out:
-            print(f"\nMore with --part: {', '.join(others)}.")
+            closing = [*closing, f"More with --part: {', '.join(others)}."]
+        (self.whole() if chosen else self).tables(*map(build, names), closing=closing)
 
-    def tables(self, *tables: Table) -> None:
+    def tables(self, *tables: Table, closing: Sequence[str] = ()) -> None:
+        """`closing` is the sentences that end the output. A user's query, untitled, is never cut."""
+        closing = [*self._closing, *closing]
+        is_short = self.is_short and all(table.title for table in tables)
         said: set[str] = set()
-        rendered = []
+        unrepeated = []
         for table in tables:
-            notes = [note for note in table.notes if note not in said]
-            said.update(notes)
-            rendered.append(formats.render(replace(table, notes=notes), self.style, self.blocks))
+            if is_short and table.brief:
+                table = table.brief.answering(table.brief.answer or table.answer)
+            unrepeated.append(replace(table, notes=[n for n in table.notes if n not in said]))
+            said.update(table.notes)
+        if is_short:
+            self.write(one_screen(unrepeated, closing, self.blocks))
+            return
+        rendered = [formats.render(table, self.style, self.blocks) for table in unrepeated]
+        if closing and self.style == "table":
+            rendered.append("".join(f"{line}\n" for c in closing for line in text.wrapped(c)))
+        elif self.style == "markdown":
+            rendered += [f"{text.prose_for_markdown(sentence)}\n" for sentence in closing]
         self.write("\n".join(rendered))
-        if self.style in formats.DATA_FORMATS:
-            for note in tables[0].notes:
-                remark(formats.wrapped(note))
+        asides = tables[0].notes if self.style in formats.DATA_FORMATS else []
+        for note in [*asides, *(() if self.style in ("table", "markdown") else closing)]:
+            remark("\n".join(text.wrapped(note)))
 
     def write(self, content: str) -> None:
         if self.out:

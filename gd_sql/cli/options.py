@@ -33,6 +33,9 @@ _DB: Group = {
 _OUTPUT: Group = {
     "style": _option(Format, "--format", "Output", "Default: table, or as --out ends."),
     "out": _option(Path, "--out", "Output", "Write to this file, as UTF-8."),
+    "is_whole": _option(
+        bool, "--all", "Output", "Print every row and whole names, not just one screen."
+    ),
 }
 _SELECTION: Group = {
     "runs": _selector("--run", "Only this run: a name, id or glob."),
@@ -67,7 +70,7 @@ Testing = Annotated[Options, _SELECTION | _FORMULA | _POOLING | _RESAMPLING]
 Parts = Annotated[
     list[str] | None,
     typer.Option(
-        "--part", metavar="NAME", help="Print only this table, or `all`. May be repeated."
+        "--part", metavar="NAME", help="Print only this table, whole, or `all`. May be repeated."
     ),
 ]
 

@@ -4,22 +4,20 @@ import csv
 import io
 import json
 import math
-import re
-import textwrap
 from collections import Counter
 from datetime import date, time
 from decimal import Decimal
 from typing import Literal
 
 from gd_sql.present import text
-from gd_sql.present.cells import WORD_WIDTH, cells, headings, numeric_columns, stacked
+from gd_sql.present.cells import cells, headings, numeric_columns
+from gd_sql.present.grid import lay_out
 from gd_sql.present.latex import latex
+from gd_sql.present.text import wrapped
 from gd_sql.store.table import Table
 
 Format = Literal["table", "csv", "json", "markdown", "latex"]
 DATA_FORMATS = ("csv", "json")
-
-_NOTE_WIDTH = 100
 
 
 def render(table: Table, style: Format, blocks: str = text.BLOCKS) -> str:
@@ -32,7 +30,7 @@ def render(table: Table, style: Format, blocks: str = text.BLOCKS) -> str:
     table = table.for_reading()
     if style == "latex":
         return latex(table)
-    return _markdown(table) if style == "markdown" else _aligned(table, blocks)
+    return _markdown(table) if style == "markdown" else _text(table, blocks)
 
 
 def as_json(records: list[dict[str, object]]) -> str:
@@ -78,42 +76,15 @@ def _csv(table: Table) -> str:
     return out.getvalue()
 
 
-def _width(cell: str) -> int:
-    if cell.isascii():
-        return len(cell)
-    from rich.cells import cell_len
-
-    return cell_len(cell)
-
-
-def _aligned(table: Table, blocks: str) -> str:
-    body = cells(table, text.printable, blocks)
-    widths = [max((_width(row[i]) for row in body), default=0) for i in range(len(table.columns))]
-    stacks = [
-        stacked(heading, max(width, WORD_WIDTH)) if table.title else [text.printable(heading)]
-        for heading, width in zip(headings(table), widths, strict=True)
+def _text(table: Table, blocks: str) -> str:
+    grid = lay_out(table, blocks)
+    paragraphs = [
+        wrapped(table.answer),
+        [text.printable(table.title)] if table.title else [],
+        grid.lines(),
+        [line for note in table.notes for line in wrapped(note)],
     ]
-    widths = [max(width, *map(_width, stack)) for width, stack in zip(widths, stacks, strict=True)]
-    depth = max(map(len, stacks), default=0)
-    header = zip(*([""] * (depth - len(stack)) + stack for stack in stacks), strict=True)
-    is_numeric = numeric_columns(table)
-    lines = [text.printable(table.title), ""] if table.title else []
-    for row in [*header, ["-" * width for width in widths], *body]:
-        gaps = [" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)]
-        padded = zip(row, gaps, is_numeric, strict=True)
-        lines.append("  ".join(g + c if right else c + g for c, g, right in padded).rstrip())
-    if not body:
-        lines.append("(no rows)")
-    if table.notes:
-        lines += ["", *(wrapped(note) for note in table.notes)]
-    return "\n".join(lines) + "\n"
-
-
-def wrapped(note: str) -> str:
-    """Commands in backticks are not broken, so that they can be copied."""
-    held = re.sub("`.*?`", lambda found: found[0].replace(" ", "\0"), text.printable(note))
-    filled = textwrap.fill(held, _NOTE_WIDTH, break_long_words=False, break_on_hyphens=False)
-    return filled.replace("\0", " ")
+    return "\n\n".join("\n".join(lines) for lines in paragraphs if lines) + "\n"
 
 
 def _markdown(table: Table) -> str:
@@ -122,6 +93,7 @@ def _markdown(table: Table) -> str:
         ["---:" if is_numeric else "---" for is_numeric in numeric_columns(table)],
         *cells(table, text.for_markdown),
     ]
-    blocks = [f"**{text.for_markdown(table.title)}**"] if table.title else []
+    blocks = [text.prose_for_markdown(table.answer)] if table.answer else []
+    blocks += [f"**{text.for_markdown(table.title)}**"] if table.title else []
     blocks.append("\n".join(f"| {' | '.join(row)} |" for row in rows))
-    return "\n\n".join([*blocks, *map(text.for_markdown, table.notes)]) + "\n"
+    return "\n\n".join([*blocks, *map(text.prose_for_markdown, table.notes)]) + "\n"

@@ -1,12 +1,16 @@
 """Single values as people read them, and escaping them for each medium."""
 
 import re
+import textwrap
 from collections.abc import Sequence
 from datetime import datetime
+from unicodedata import combining, east_asian_width
 
 NULL = "-"
 BLOCKS = "▁▂▃▄▅▆▇█"
 ASCII_BLOCKS = "_.:-=+*#"
+
+PROSE_WIDTH = 110
 
 _SPARKLINE_WIDTH = 40
 _P_COLUMNS = ("p", "p_uncorrected")
@@ -39,8 +43,37 @@ def printable_lines(text: str) -> list[str]:
     return [printable(line.expandtabs(4)) for line in re.split(r"\r?\n", text)]
 
 
+def width_of(text: str) -> int:
+    """In a terminal's columns, of which a Chinese character takes two."""
+    if text.isascii():
+        return len(text)
+    return sum(
+        0 if combining(mark) else 2 if east_asian_width(mark) in "WF" else 1 for mark in text
+    )
+
+
+def wrapped(prose: str, width: int = PROSE_WIDTH) -> list[str]:
+    """A command in backticks stays on one line if it can, so that it can be copied."""
+
+    def hold(command: re.Match[str]) -> str:
+        return command[0].replace(" ", "\0") if len(command[0]) < width else command[0]
+
+    held = re.sub("`.*?`", hold, printable(prose))
+    # textwrap counts characters, so each wide one is padded to its two columns.
+    if not held.isascii():
+        held = "".join(mark + "\1" * (width_of(mark) - 1) for mark in held)
+    lines = textwrap.wrap(held, width - ("\1" in held), break_on_hyphens=False)
+    return [line.replace("\0", " ").replace("\1", "") for line in lines]
+
+
 def for_markdown(text: str) -> str:
     return _MARKDOWN.sub(r"\\\g<0>", printable(text))
+
+
+def prose_for_markdown(prose: str) -> str:
+    """Commands in backticks stay code, inside which Markdown reads nothing as markup."""
+    pieces = re.split(r"(`(?:gd-sql |--)[^`]*`)", prose)
+    return "".join(printable(p) if i % 2 else for_markdown(p) for i, p in enumerate(pieces))
 
 
 def for_latex(text: str) -> str:

@@ -18,7 +18,8 @@ class Table:
     """`shown` is the columns that fit a screen or a page. CSV and JSON get them all.
 
     `answer` is what the table shows, in a sentence or two. `headings` names columns for people,
-    where the usual heading of a column would not do.
+    where the usual heading of a column would not do. `brief` stands in for the table on a screen,
+    unless the user asks for all of it. `starred` holds the places of the rows that a note is about.
     """
 
     columns: tuple[str, ...]
@@ -29,6 +30,8 @@ class Table:
     notes: list[str] = field(default_factory=list)
     answer: str = ""
     headings: dict[str, str] = field(default_factory=dict)
+    brief: "Table | None" = None
+    starred: frozenset[int] = frozenset()
 
     @classmethod
     def of(cls, labels: Sequence[tuple[str, str]], result: type, rows: Iterable[Row]) -> "Table":
@@ -48,6 +51,9 @@ class Table:
     def headed(self, **headings: str) -> "Table":
         return replace(self, headings=self.headings | headings)
 
+    def briefly(self, brief: "Table") -> "Table":
+        return replace(self, brief=brief)
+
     def with_columns(self, types: dict[str, str], values: Callable[[Row], Row]) -> "Table":
         rows = [row + values(row) for row in self.rows]
         return Table((*self.columns, *types), (*self.types, *types.values()), rows)
@@ -62,6 +68,7 @@ class Table:
         values = {name: [row[i] for row in self.rows] for i, name in enumerate(self.columns)}
         labels = _LABELS if "group_name" in values else ()
         lone = [name for name in labels if len(set(values.get(name, ()))) == 1]
+        lone = [name for name in lone if name != "group_name" or not self.starred]
         said = ", ".join(filter(None, (values[name][0] for name in lone)))
         kept = [
             name
@@ -69,6 +76,9 @@ class Table:
             if name not in lone and (name != "note" or any(values[name]))
         ]
         return replace(self.only(kept), title=f"{self.title}: {said}" if said else self.title)
+
+    def first(self, rows: int | None) -> "Table":
+        return replace(self, rows=self.rows[:rows])
 
     def only(self, columns: list[str]) -> "Table":
         places = [self.columns.index(name) for name in columns]
