@@ -138,7 +138,7 @@ class Printer:
         (self.whole() if chosen else self).tables(*map(build, names), closing=closing)
 
     def tables(self, *tables: Table, closing: Sequence[str] = ()) -> None:
-        """`closing` is the sentences that end the output. A user's query, untitled, is never cut."""
+        """`closing` ends the output. A user's own query, which has no title, is never cut."""
         closing = [*self._closing, *closing]
         is_short = self.is_short and all(table.title for table in tables)
         said: set[str] = set()

@@ -38,6 +38,14 @@ def headings(table: Table) -> list[str]:
     return [table.headings.get(name) or heading(name) for name in table.columns]
 
 
+def spanned_headings(table: Table) -> list[str]:
+    """For a format that has no heading over several columns."""
+    return [
+        f"{table.spans[name]}: {words}" if name in table.spans else words
+        for name, words in zip(table.columns, headings(table), strict=True)
+    ]
+
+
 def stacked(words: str, width: int) -> list[str]:
     """A long heading goes on several lines, so that more columns fit."""
     return textwrap.wrap(text.printable(words), width, break_long_words=False) or [""]

@@ -10,7 +10,7 @@ from decimal import Decimal
 from typing import Literal
 
 from gd_sql.present import text
-from gd_sql.present.cells import cells, headings, numeric_columns
+from gd_sql.present.cells import cells, numeric_columns, spanned_headings
 from gd_sql.present.grid import lay_out
 from gd_sql.present.latex import latex
 from gd_sql.present.text import wrapped
@@ -89,7 +89,7 @@ def _text(table: Table, blocks: str) -> str:
 
 def _markdown(table: Table) -> str:
     rows = [
-        [text.for_markdown(heading) for heading in headings(table)],
+        [text.for_markdown(heading) for heading in spanned_headings(table)],
         ["---:" if is_numeric else "---" for is_numeric in numeric_columns(table)],
         *cells(table, text.for_markdown),
     ]

@@ -1,25 +1,25 @@
 """A table as aligned columns of text, narrowed to a width if one is given."""
 
-from itertools import zip_longest
+from itertools import groupby, zip_longest
 from typing import NamedTuple
 
 from gd_sql.present import text
 from gd_sql.present.cells import STAR, WORD_WIDTH, cells, headings, numeric_columns, stacked
-from gd_sql.present.names import GAP, shortened
+from gd_sql.present.names import GAP, by_start, shortened
 from gd_sql.present.text import width_of, wrapped
 from gd_sql.store.table import Table
 
 _GUTTER = "  "
-_LEAST_NAME = 14
+_LEAST_ID = 11
+_LEAST_NAME = 16
 _LEAST_PROSE = 28
-_MOST_NAME = 48
 _MOST_CELL_LINES = 3
 # These stay on one line even if they hold spaces.
 _NAMES = ("group_name", "run_name", "experiment", "agent_model", "domain", "task_id")
 
 
 class Grid(NamedTuple):
-    """`rows` holds each row's lines, and `footnotes` the lines of the note that it is first to cite."""
+    """`rows` holds each row's lines, and `footnotes` those of the note that it first cites."""
 
     header: list[str]
     rows: list[list[str]]
@@ -37,7 +37,8 @@ class _Column:
         self.natural = max(map(width_of, body), default=0)
         self.width = self.natural
         self.is_prose = name not in _NAMES and any(" " in cell.strip() for cell in body)
-        least = _LEAST_PROSE if self.is_prose else _LEAST_NAME
+        least = _LEAST_ID if name == "simulation_id" else _LEAST_NAME
+        least = _LEAST_PROSE if self.is_prose else least
         self.least = self.natural if is_numeric else min(self.natural, least)
         self._heading_width = max(map(width_of, stacked(heading, WORD_WIDTH)))
 
@@ -83,7 +84,11 @@ def lay_out(table: Table, blocks: str, width: int | None = None, rows: int | Non
         for cell, lines in zip(column.body, shown, strict=True)
     )
     return Grid(
-        [*header, line(tuple("-" * room for room in widths))],
+        [
+            *_spans([table.spans.get(c.name, "") for c in columns], widths),
+            *header,
+            line(tuple("-" * room for room in widths)),
+        ],
         [
             [line(part) for part in zip_longest(*row, fillvalue="")]
             for row in zip(*fitted, strict=True)
@@ -98,6 +103,16 @@ def clipped(prose: str, width: int, most_lines: int) -> list[str]:
     if len(lines) > most_lines:
         lines[most_lines - 1 :] = [wrapped(lines[most_lines - 1], width - len(GAP))[0] + GAP]
     return lines
+
+
+def _spans(spans: list[str], widths: list[int]) -> list[str]:
+    """The line of headings that stand over several columns, if there are any."""
+    pieces = []
+    for span, columns in groupby(zip(spans, widths, strict=True), lambda column: column[0]):
+        room = sum(width + len(_GUTTER) for _, width in columns) - len(_GUTTER)
+        words = f" {text.printable(span)} " if len(span) + 2 < room else text.printable(span)
+        pieces.append(words[:room].center(room, "-") if span else " " * room)
+    return [_GUTTER.join(pieces).rstrip()] if any(spans) else []
 
 
 def _total(columns: list[_Column]) -> int:
@@ -117,7 +132,7 @@ def _as_footnotes(notes: _Column) -> tuple[_Column, list[list[str]]]:
 def _narrowed(columns: list[_Column], width: int) -> list[_Column]:
     """The widest text gives way first. If that is not enough, the last columns go."""
     for column in columns:
-        column.width = min(column.natural, width if column.is_prose else _MOST_NAME)
+        column.width = min(column.natural, width)
     while _total(columns) > width:
         yielding = [c for c in columns if c.width > c.least and c.width >= c.room]
         if not yielding:
@@ -139,5 +154,6 @@ def _fitted(column: _Column, table: Table) -> list[list[str]]:
     place = table.columns.index(column.name)
     names = {text.printable(row[place]) for row in table.rows if isinstance(row[place], str)}
     bare = [cell.removesuffix(STAR) if table.starred else cell for cell in column.body]
-    short = shortened(names.union(bare), room - len(STAR) * (bare != column.body))
+    shorten = by_start if column.name == "simulation_id" else shortened
+    short = shorten(names.union(bare), room - len(STAR) * (bare != column.body))
     return [[short[name] + cell[len(name) :]] for name, cell in zip(bare, column.body, strict=True)]

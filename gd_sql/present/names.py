@@ -3,12 +3,13 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection
-from os.path import commonprefix
+from itertools import takewhile
 
 from gd_sql.present.text import width_of
 
 GAP = "..."
 _LEAST_WIDTH = 12
+_ID_LENGTH = 8
 _PART_OF_A_WORD = re.compile(r"[^\W_]{0,8}$")
 
 
@@ -26,6 +27,12 @@ def shortened(names: Collection[str], width: int) -> dict[str, str]:
     return short
 
 
+def by_start(ids: Collection[str], width: int) -> dict[str, str]:
+    """Random ids are known by how they start. Others are shortened like any name."""
+    short = {id_: id_ if len(id_) <= width else id_[:_ID_LENGTH] + GAP for id_ in ids}
+    return short if len(set(short.values())) == len(short) else shortened(ids, width)
+
+
 def _told_apart(names: list[str], width: int) -> dict[str, str]:
     alike = defaultdict(list)
     for name in names:
@@ -39,8 +46,8 @@ def _told_apart(names: list[str], width: int) -> dict[str, str]:
 
 def _around_the_difference(names: list[str], width: int) -> dict[str, str]:
     """Names that start and end alike give most of their room to what lies between."""
-    start = len(_PART_OF_A_WORD.sub("", commonprefix(names)))
-    end = len(_PART_OF_A_WORD.sub("", commonprefix([name[start:][::-1] for name in names])))
+    start = _shared_start(names)
+    end = _shared_start([name[start:][::-1] for name in names])
     middles = {name: name[start : len(name) - end] for name in names}
     spare = width - 2 * len(GAP) - max(map(width_of, middles.values()))
     head = _head(names[0][:start], max(width // 5, spare // 2)) + GAP if start else ""
@@ -51,11 +58,18 @@ def _around_the_difference(names: list[str], width: int) -> dict[str, str]:
     return {name: head + short[middle] + tail for name, middle in middles.items()}
 
 
+def _shared_start(names: list[str]) -> int:
+    """Its length, back to the start of the word in which the names first differ."""
+    pairs = takewhile(lambda pair: pair[0] == pair[1], zip(min(names), max(names), strict=False))
+    return len(_PART_OF_A_WORD.sub("", "".join(mark for mark, _ in pairs)))
+
+
 def _both_ends(name: str, width: int) -> str:
     if width_of(name) <= width:
         return name
     room = max(0, width - len(GAP))
-    return _head(name, room - room // 2) + GAP + _tail(name, room // 2)
+    # The end of a name usually says more than its start.
+    return _head(name, room // 3) + GAP + _tail(name, room - room // 3)
 
 
 def _head(name: str, width: int) -> str:

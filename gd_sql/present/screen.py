@@ -111,7 +111,8 @@ def _fill(parts: list[_Part], fits: Callable[[], bool]) -> None:
         before = part.rows
         if before is None or before == len(part.grid.rows):
             return False
-        for part.rows in (before + 1, len(part.grid.rows)):
+        for rows in (before + 1, len(part.grid.rows)):
+            part.rows = rows
             if fits():
                 return True
         part.rows = before

@@ -30,6 +30,7 @@ class Table:
     notes: list[str] = field(default_factory=list)
     answer: str = ""
     headings: dict[str, str] = field(default_factory=dict)
+    spans: dict[str, str] = field(default_factory=dict)
     brief: "Table | None" = None
     starred: frozenset[int] = frozenset()
 
@@ -50,6 +51,10 @@ class Table:
 
     def headed(self, **headings: str) -> "Table":
         return replace(self, headings=self.headings | headings)
+
+    def spanning(self, heading: str, columns: str) -> "Table":
+        """One heading over several adjacent columns."""
+        return replace(self, spans=self.spans | dict.fromkeys(columns.split(), heading))
 
     def briefly(self, brief: "Table") -> "Table":
         return replace(self, brief=brief)
