@@ -25,7 +25,7 @@ select
     avg((scores.writes = 0)::integer) filter (where not scores.is_success)
         as no_write_share_of_failures,
     avg((scores.gd_mean = 0)::integer) as share_gd_zero
-from simulation_scores as scores
+from pooled_scores as scores
 left join call_counts using (simulation_key)
 where scores.unscored_reason is null
 group by scores.group_name, scores.domain;

@@ -12,6 +12,7 @@ with trials as (
         coalesce(termination_reason = 'infrastructure_error', false) as is_error,
         is_success
     from included_simulations
+    anti join earlier_copies using (simulation_key)
 ),
 
 per_task as (

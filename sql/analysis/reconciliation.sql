@@ -30,6 +30,6 @@ select
     coalesce(sum(parity.write_matches) filter (where scores.unscored_reason is null), 0)::bigint
         as official_write_matches,
     sum(scores.aligned)::bigint as aligned
-from simulation_scores as scores
+from pooled_scores as scores
 left join per_simulation as parity using (simulation_key)
 group by scores.group_name, scores.domain;

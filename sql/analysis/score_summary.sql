@@ -31,5 +31,5 @@ select
     sum(scores.gold_writes)::bigint as gold_writes,
     sum(scores.omitted)::bigint as omitted,
     sum(scores.never_attempted)::bigint as never_attempted
-from simulation_scores as scores
+from pooled_scores as scores
 group by scores.group_name, scores.domain;

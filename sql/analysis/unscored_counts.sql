@@ -6,5 +6,5 @@ select
     unscored_reason,
     count(*) as simulations
 from simulation_status
-where unscored_reason is not null
+where unscored_reason is not null and not is_earlier_copy
 group by group_name, domain, unscored_reason;

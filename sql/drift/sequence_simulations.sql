@@ -3,7 +3,14 @@
 -- place: Place in the sequence, from 1: by start time, then by position in the file.
 -- rolling_omission_rate: omitted / gold_writes over the last H simulations.
 create or replace view sequence_simulations as
-with placed as (
+with members as (
+    select
+        *,
+        experiment as pool
+    from simulation_scores
+),
+
+placed as (
     select
         experiment,
         trial,
@@ -21,7 +28,7 @@ with placed as (
         total_drift,
         omitted,
         gold_writes
-    from simulation_scores
+    from counted_once('members')
     where unscored_reason is null
 )
 

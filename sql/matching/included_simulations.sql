@@ -18,6 +18,7 @@ select
         when gd_by() = 'experiment' or runs.domain is null then runs.experiment
         else 'all runs'
     end as group_name,
+    runs.agent_model,
     runs.domain,
     simulations.task_id,
     coalesce(runs.domain, '') || ':'

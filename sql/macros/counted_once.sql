@@ -1,0 +1,8 @@
+-- A relation with the columns pool and simulation_key, with each conversation once in each pool.
+create or replace macro counted_once(members) as table
+    select everyone.*
+    from query_table(members) as everyone
+    anti join earlier_copies_in(members) as earlier
+        on
+            everyone.simulation_key = earlier.simulation_key
+            and everyone.pool is not distinct from earlier.pool;

@@ -1,0 +1,10 @@
+-- Internal. One row per simulation that its group leaves out, for a later copy of the conversation.
+create or replace view earlier_copies as
+with members as (
+    select
+        simulation_key,
+        (group_name, domain) as pool
+    from included_simulations
+)
+
+select simulation_key from earlier_copies_in('members');
