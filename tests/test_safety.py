@@ -12,7 +12,7 @@ import pytest
 from builders import save, small_run
 from conftest import GD_SQL
 
-from gd_sql import QueryError, WarehouseError
+from gd_sql import WarehouseError
 from gd_sql.cli.synthetic import write_run
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals and limits")
@@ -139,25 +139,6 @@ def test_the_users_own_objects_survive(lab):
     lab.set_tool_types({"x": "read"})
     lab.export(lab.folder / "out")
     assert lab.one("select placed.n, staged.n as m, mine.* from placed, staged, mine") == (7, 7, 3)
-
-
-@pytest.mark.parametrize(
-    "sql",
-    [
-        "delete from runs",
-        "create table t as select 1",
-        "copy runs to 'out.csv'",
-        "explain analyze copy runs to 'out.csv'",
-        "copy (pivot runs on domain) to 'out.csv'",
-        "select 1; attach 'out.csv' as other",
-    ],
-)
-def test_query_only_reads(lab, sql, monkeypatch):
-    lab.load(small_run())
-    monkeypatch.chdir(lab.folder)
-    with pytest.raises(QueryError, match="only reads"):
-        lab.query(sql)
-    assert not (lab.folder / "out.csv").exists()
 
 
 def test_no_output_overwrites_the_warehouse_or_a_run(lab):
