@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import stat
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,10 +12,10 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from gd_sql._version import __version__
-from gd_sql.errors import WarehouseError
+from gd_sql.errors import QueryError, WarehouseError
 from gd_sql.store.drafts import draft_folder
 from gd_sql.store.install import Installed, definitions_hash, install
-from gd_sql.store.quoting import literal
+from gd_sql.store.quoting import literal, require_text
 
 CATALOG = "warehouse"
 # The older storage format opens in lagging shells and BI drivers. Small row groups let a large
@@ -25,7 +26,21 @@ _SIGNS_OF_A_HOLDER = ("Could not set lock", "another process", "already attached
 
 def exists(path: Path) -> bool:
     """An empty file, as mktemp makes, holds nothing to harm."""
-    return path.is_dir() or (path.exists() and path.stat().st_size > 0)
+    if path.name == ":memory:":
+        raise WarehouseError(
+            "A warehouse is a file, so it cannot be :memory:. "
+            "To score conversations with no file, use gd_sql.score()."
+        )
+    try:
+        require_text(str(path.absolute()))
+        found = path.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        return False
+    except OSError as error:
+        raise WarehouseError(f"Cannot open {path}: {error.strerror}.") from None
+    if not stat.S_ISREG(found.st_mode):
+        raise _not_ours(path)
+    return found.st_size > 0
 
 
 @contextmanager
@@ -60,6 +75,21 @@ def changing(path: Path) -> Iterator[DuckDBPyConnection]:
 
 
 @contextmanager
+def in_memory() -> Iterator[DuckDBPyConnection]:
+    """An empty warehouse with every view, which is no file and ends with the block."""
+    with _engine("The warehouse in memory") as connection:
+        connection.execute(f"attach ':memory:' as {CATALOG}; use {CATALOG}")
+        if template_path().exists():
+            connection.execute(
+                f"attach {literal(template_path())} as template (read_only);"
+                f"copy from database template to {CATALOG}; detach template"
+            )
+        else:
+            install(connection)
+        yield connection
+
+
+@contextmanager
 def transaction(connection: DuckDBPyConnection) -> Iterator[None]:
     """All or nothing. On an error the connection is closed unfinished, which rolls it back."""
     connection.execute("begin")
@@ -74,6 +104,8 @@ def template_path() -> Path:
 
 def create(path: Path) -> None:
     """Make an empty warehouse. It gets its name only when whole, so a kill leaves no half."""
+    if exists(path):
+        return
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with draft_folder(path.parent, f".{path.name}-") as folder:
@@ -95,7 +127,7 @@ def create(path: Path) -> None:
 
 
 @contextmanager
-def _engine(path: Path) -> Iterator[DuckDBPyConnection]:
+def _engine(path: Path | str) -> Iterator[DuckDBPyConnection]:
     """A DuckDB with nothing attached yet, whose failures to write name the warehouse."""
     spill = Path(tempfile.gettempdir(), f"gd-sql-{os.urandom(8).hex()}")
     config = {"temp_directory": str(spill), "autoinstall_known_extensions": "false"}
@@ -113,6 +145,15 @@ def _engine(path: Path) -> Iterator[DuckDBPyConnection]:
         ) as error:
             cause = str(error).splitlines()[0]
             raise WarehouseError(f"{path}: {cause} Every run in it is still whole.") from None
+        except RuntimeError as error:
+            # DuckDB reports Ctrl-C as an error, which a caller's `except Exception` would swallow.
+            if str(error) == "Query interrupted":
+                raise KeyboardInterrupt from None
+            raise
+        except duckdb.InvalidInputException as error:
+            if "cannot encode str as UTF-8" in str(error):
+                raise QueryError("A name or label holds bytes that are not UTF-8 text.") from None
+            raise
 
 
 def _attach(connection: DuckDBPyConnection, path: Path, options: str) -> None:
@@ -132,7 +173,7 @@ def _cannot_open(path: Path, message: str) -> WarehouseError:
             f"Another program holds {path}. Close the DuckDB shell, notebook, BI tool or other "
             "gd-sql that has it open, then try again. A file has one writer or many readers."
         )
-    if "not a valid DuckDB" in message or path.is_dir():
+    if "not a valid DuckDB" in message:
         return _not_ours(path)
     return WarehouseError(f"Cannot open {path}: {message.splitlines()[0]}")
 
