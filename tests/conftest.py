@@ -11,7 +11,8 @@ from unittest.mock import patch
 import pytest
 from builders import save
 
-from gd_sql import Warehouse, cli
+from gd_sql import Warehouse
+from gd_sql.cli import app
 from gd_sql.store import database
 from gd_sql.store.runs import SIMULATION_TABLES
 
@@ -23,7 +24,7 @@ def _run_here(arguments, encoding):
     """What subprocess.run would return, without the time that a new Python takes to start."""
     out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True) for _ in range(2))
     with redirect_stdout(out), redirect_stderr(err):
-        status = cli.run(arguments)
+        status = app.run(arguments)
     written = [stream.buffer.getvalue() for stream in (out, err)]
     if encoding:
         written = [io.TextIOWrapper(io.BytesIO(each), encoding).read() for each in written]
