@@ -1,10 +1,22 @@
 """Whether two sides differ, paired by task."""
 
+from collections.abc import Sequence
+from functools import lru_cache
+from math import exp
 from typing import NamedTuple
 
 import numpy as np
 
+from gd_sql.analysis.statistics.ratios import FEWEST_TASKS, TOO_FEW_TASKS
 from gd_sql.analysis.statistics.resampling import Floats, Resampling
+
+ALPHA = 0.05
+
+# When few tasks differ, resampling cannot show the changes that chance kept out of the sample. If
+# none of n tasks shows a change, up to 3 in n still may (the rule of three).
+_FEW_CHANGES = 10
+_UNSEEN_CHANGES = 3
+_EXACT_UP_TO = 12
 
 
 class Difference(NamedTuple):
@@ -18,21 +30,69 @@ class Difference(NamedTuple):
     note: str | None = None
 
 
+def changes_between(a: Floats, b: Floats) -> Floats:
+    """b - a for the tasks that have both, sorted, so that the tasks' order changes no result."""
+    changes = np.round(b - a, 12)
+    return np.sort(changes[~np.isnan(changes)])
+
+
 def paired_difference(a: Floats, b: Floats, resampling: Resampling) -> Difference:
-    """The mean of b - a over tasks. The test swaps the sides of whole tasks at random."""
-    n = len(a)
+    """The mean of b - a over the tasks that have both. A missing value is NaN."""
+    changes = changes_between(a, b)
+    n = len(changes)
     if n == 0:
         return Difference(0, note="no task has this measure on both sides")
-    changes = np.round(b - a, 12)
-    mean = float(changes.mean())
-    result = Difference(n, float(a.mean()), float(b.mean()), mean)
+    paired = ~np.isnan(b - a)
+    mean = round(float(changes.mean()), 12) + 0.0
+    result = Difference(n, float(a[paired].mean()), float(b[paired].mean()), mean)
     if n == 1:
         return result._replace(note="a single task: no test or interval")
-    if not changes.any():
-        return result._replace(note="every task is tied: no test or interval")
-
-    def swapped(random: np.random.Generator, size: int) -> Floats:
-        return (2.0 * random.integers(2, size=(size, n)) - 1) @ changes / n
+    p = swap_test(changes, resampling)
+    if n < FEWEST_TASKS:
+        return result._replace(p=p, note=TOO_FEW_TASKS)
 
     low, high = resampling.interval(n, n, lambda counts: counts @ changes / n)
-    return result._replace(low=low, high=high, p=resampling.p_value(mean, n, swapped))
+    assert low is not None and high is not None
+    if np.count_nonzero(changes) < _FEW_CHANGES:
+        reach = _UNSEEN_CHANGES / n
+        low, high = max(-1.0, min(low, mean - reach)), min(1.0, max(high, mean + reach))
+    if p >= ALPHA:  # The interval must not claim a difference that the test does not find.
+        low, high = min(low, 0.0), max(high, 0.0)
+    return result._replace(low=round(low, 12) + 0.0, high=round(high, 12) + 0.0, p=p)
+
+
+def swap_test(changes: Floats, resampling: Resampling) -> float:
+    """The two-sided p of the changes' sum, if each task were as likely to change the other way."""
+    sizes = np.abs(changes[changes != 0])
+    observed = abs(float(changes.sum()))
+    if observed < 1e-9:
+        return 1.0
+    if len(sizes) <= _EXACT_UP_TO:
+        return float(np.mean(np.abs(_every_swap(len(sizes)) @ sizes) >= observed - 1e-9))
+    # Random swaps cannot show a p below 1 / resamples, which Holm's correction over hundreds of
+    # runs would need. Hoeffding's bound can, and is never below the true p.
+    bound = 2 * exp(-(observed**2) / (2 * float(sizes @ sizes)))
+    if bound < 1 / resampling.resamples:
+        return max(bound, 1e-300)
+
+    def swapped(random: np.random.Generator, size: int) -> Floats:
+        bits = random.integers(256, size=(size, (len(sizes) + 7) // 8), dtype=np.uint8)
+        kept: Floats = np.unpackbits(bits, axis=1, count=len(sizes)) @ sizes
+        return 2 * kept - float(sizes.sum())
+
+    return resampling.p_value(observed, len(sizes), swapped)
+
+
+@lru_cache
+def _every_swap(tasks: int) -> Floats:
+    return 1.0 - 2.0 * (np.arange(2**tasks)[:, None] >> np.arange(tasks) & 1)
+
+
+def holm(p_values: Sequence[float | None]) -> list[float | None]:
+    """Each p, corrected for the number of tests that were made."""
+    tested = sorted((p, index) for index, p in enumerate(p_values) if p is not None)
+    corrected: list[float | None] = [None] * len(p_values)
+    floor = 0.0
+    for done, (p, index) in enumerate(tested):
+        corrected[index] = floor = min(1.0, max(floor, p * (len(tested) - done)))
+    return corrected

@@ -1,0 +1,97 @@
+-- One row per group, domain and task that the leaderboard counts: the domain's shared tasks for a
+-- ranked group, and all of its own for one that is set apart.
+--
+-- set_apart: Why the group is not ranked: shown_gold, too_small, other_mode (solo among groups
+--   that are not, or the reverse), other_gold or other_tasks. Null if it is ranked.
+-- is_shared: Whether the task is one of those that the domain's groups are ranked on.
+create or replace view leaderboard_tasks as
+with tasks_of_groups as (
+    select * from comparable_tasks
+),
+
+held as (
+    select
+        domain,
+        group_name,
+        task_key,
+        count(*) over (partition by task_key) as holders
+    from tasks_of_groups
+    where set_apart is null and success_rate is not null
+),
+
+-- Groups queue from the most typical set of tasks to the least. Equal sets stand together.
+queue as (
+    select
+        domain,
+        list(task_key) as task_keys,
+        row_number() over (
+            partition by domain
+            order by sum(holders - 1) desc, count(*) desc, list_sort(list(task_key)), group_name
+        ) as place
+    from held
+    group by domain, group_name
+),
+
+-- A task's reach is how many groups from the front of the queue all have it.
+reaches as (
+    select
+        domain,
+        task_key,
+        max(place) as reach
+    from (
+        select * from (select domain, place, unnest(task_keys) as task_key from queue)
+        qualify place = row_number() over (partition by task_key order by place)
+    )
+    group by domain, task_key
+),
+
+choices as (
+    select
+        domain,
+        reach,
+        sum(count(*)) over (partition by domain order by reach desc) as tasks
+    from reaches
+    group by domain, reach
+    qualify tasks >= fewest_ranked_tasks()
+),
+
+-- Take the choice that compares the most results. Then give up a fifth of its tasks at most, to
+-- let more groups in.
+affordable as (
+    select * from choices
+    qualify 5 * tasks >= 4 * arg_max(tasks, (reach > 1, reach * tasks, tasks)) over (
+        partition by domain
+    )
+),
+
+shared as (
+    select
+        reaches.task_key,
+        chosen.tasks
+    from reaches
+    inner join (
+        select domain, max(reach) as reach, min(tasks) as tasks from affordable group by domain
+    ) as chosen on reaches.domain is not distinct from chosen.domain
+    where reaches.reach >= chosen.reach
+),
+
+judged as (
+    select
+        own.* exclude (set_apart),
+        shared.task_key is not null as is_shared,
+        coalesce(
+            own.set_apart,
+            case
+                when
+                    count(own.success_rate) filter (where is_shared) over pool
+                    is distinct from max(shared.tasks) over pool
+                    then 'other_tasks'
+            end
+        ) as set_apart
+    from tasks_of_groups as own
+    left join shared on own.task_key = shared.task_key
+    window pool as (partition by own.domain, own.group_name)
+)
+
+select * from judged
+where is_shared or set_apart is not null;
