@@ -1,19 +1,23 @@
 """What the audit views find."""
 
+from gd_sql.analysis.phrases import listed
 from gd_sql.store.session import Session
 from gd_sql.store.table import Table
 
-MEANINGS = {
-    "unreproduced_check": "official checks that the transcript does not reproduce",
-    "gold_conflict": "simulations whose checks hold other gold than their task",
-    "unknown_tool": "tools of no known type",
-    "unanswered_call": "calls with no result",
-    "missing_trials": "tasks with missing trials",
-    "repeated_trial": "trials that appear more than once",
-    "unscored": "simulations left unscored",
-    "broken_identity": "simulations whose counts do not add up, which is a fault in gd-sql",
-    "shared_conversation": "simulations that another run also holds",
+# The gravest first. A brace holds the ending of a plural.
+_MEANINGS = {
+    "broken_identity": "simulation{s} whose counts do not add up, which is a fault in gd-sql",
+    "unreproduced_check": "official check{s} that the transcript does not reproduce",
+    "db_disagreement": "simulation{s} whose drift disagrees with the database check",
+    "gold_conflict": "simulation{s} whose checks hold other gold than the task",
+    "unscored": "simulation{s} left unscored",
+    "unknown_tool": "tool{s} of no known type",
+    "shared_conversation": "simulation{s} that another run also holds",
+    "repeated_trial": "trial{s} appearing more than once",
+    "missing_trials": "task{s} with missing trials",
+    "unanswered_call": "call{s} with no result",
 }
+MEANINGS = {finding: words.format(s="s") for finding, words in _MEANINGS.items()}
 
 
 def audit_counts(session: Session) -> Table:
@@ -22,16 +26,41 @@ def audit_counts(session: Session) -> Table:
         "select finding, count(*), count(distinct run_id) from audit_findings group by finding"
     )
     counts = {finding: numbers for finding, *numbers in found}
-    return Table(
+    table = Table(
         ("finding", "rows", "runs", "meaning"),
         ("VARCHAR", "BIGINT", "BIGINT", "VARCHAR"),
         [(finding, *counts.get(finding, (0, 0)), text) for finding, text in MEANINGS.items()],
         "Audit",
     )
+    said = [
+        f"{rows:,} {_MEANINGS[finding].format(s='' if rows == 1 else 's')}"
+        for finding, rows, _, _ in table.rows
+        if rows
+    ]
+    return table.headed(rows="found", runs="in runs").answering(
+        f"The audit found {listed(said)}."
+        if said
+        else "The audit found nothing that could make a number wrong."
+    )
 
 
-def audit_findings(session: Session) -> Table:
+def audit_findings(session: Session, each: int | None = None) -> Table:
+    """With `each`, only that many of each kind, taking the runs in turn."""
     session.keep("simulation_scores", "check_parity")
+    order = "run_name, simulation_id, task_id, detail"
+    source = "audit_findings"
+    if each:
+        source = f"""(
+            select * exclude (place) from (
+                select *, row_number() over (partition by finding, run_id order by {order}) as place
+                from audit_findings
+            )
+            qualify row_number() over (partition by finding order by place, run_name) <= {each:d}
+        )"""
     return session.table(
-        "from audit_findings order by finding, run_name, simulation_id, task_id, detail"
-    ).titled("Findings", "finding run_name simulation_id task_id detail")
+        f"from {source} order by list_position(?, finding), {order}", [list(MEANINGS)]
+    ).titled(
+        "Examples of each kind" if each else "Findings",
+        "finding run_name simulation_id task_id detail",
+        ["`gd-sql audit --part audit_findings` lists every finding." if each else ""],
+    )

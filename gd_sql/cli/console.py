@@ -15,7 +15,7 @@ from gd_sql.store.session import Options, Session
 from gd_sql.store.table import Table
 from gd_sql.warehouse import Warehouse
 
-_MOST_GROUPS = 16
+MOST_GROUPS = 16
 _STYLES: dict[str, formats.Format] = {
     ".csv": "csv",
     ".json": "json",
@@ -95,7 +95,7 @@ class Printer:
             groups = len({(run.experiment, run.domain) for run in session.runs})
             # Runs that name no domain are never pooled.
             pools = len({run.domain or run.experiment for run in session.runs})
-            if not self.is_short or "by" in options or groups <= max(_MOST_GROUPS, pools):
+            if not self.is_short or "by" in options or groups <= max(MOST_GROUPS, pools):
                 yield session
                 return
         self._closing.append(
@@ -157,9 +157,15 @@ class Printer:
         elif self.style == "markdown":
             rendered += [f"{text.prose_for_markdown(sentence)}\n" for sentence in closing]
         self.write("\n".join(rendered))
-        asides = tables[0].notes if self.style in formats.DATA_FORMATS else []
-        for note in [*asides, *(() if self.style in ("table", "markdown") else closing)]:
-            remark("\n".join(text.wrapped(note)))
+        if self.style in formats.DATA_FORMATS:
+            self.remarks(tables[0].notes)
+        if self.style not in ("table", "markdown"):
+            self.remarks(closing)
+
+    @staticmethod
+    def remarks(sentences: Sequence[str]) -> None:
+        for sentence in sentences:
+            remark("\n".join(text.wrapped(sentence)))
 
     def write(self, content: str) -> None:
         if self.out:

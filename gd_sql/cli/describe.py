@@ -1,18 +1,20 @@
 """The commands that describe runs and check their data."""
 
-from dataclasses import replace
 from functools import partial
 from typing import Annotated
 
 import typer
 
-from gd_sql.analysis import build_table
+from gd_sql.analysis import build_table, shown_gold
+from gd_sql.analysis.audit import audit_findings
 from gd_sql.cli.console import Printer
 from gd_sql.cli.options import Parts, Scoring
-from gd_sql.store.table import Table
 from gd_sql.warehouse import Warehouse
 
-_FINDINGS_SHOWN = 5
+_LEADING = ("headline", "reconciliation")
+_FURTHER = ("pass_k", "distribution", "omissions")
+_ON_REQUEST = ("unscored", "tool_types", "hotspots", "specimens")
+_EXAMPLES = 20
 
 
 def summary(
@@ -20,16 +22,15 @@ def summary(
 ) -> None:
     """Success, GD, omissions and coverage under both rules.
 
-    Parts: headline, pass_k, reconciliation, distribution, omissions; on request unscored,
-    tool_types, hotspots, specimens.
+    Parts: headline, reconciliation, omissions_by_cause; off the screen or with --all also pass_k,
+    distribution, omissions; on request unscored, tool_types, hotspots, specimens.
     """
-    with warehouse.session(**options) as session:
-        printer.parts(
-            partial(build_table, session),
-            part,
-            ("headline", "pass_k", "reconciliation", "distribution", "omissions"),
-            others=("unscored", "tool_types", "hotspots", "specimens"),
-        )
+    printer = printer.whole() if part else printer
+    usual, others = (*_LEADING, *_FURTHER), _ON_REQUEST
+    if printer.is_short:
+        usual, others = _LEADING, (*_FURTHER, *_ON_REQUEST)
+    with printer.pooling(warehouse, options) as session:
+        printer.parts(partial(build_table, session), part, usual, others=others)
 
 
 def audit(
@@ -45,23 +46,22 @@ def audit(
     Parts: audit_counts, audit_findings (the one in CSV and JSON).
     """
     with warehouse.session(**options) as session:
-        tables = {name: build_table(session, name) for name in ("audit_counts", "audit_findings")}
-    if printer.style == "table" and not part:
-        tables["audit_findings"] = _first_of_each_kind(tables["audit_findings"])
-    printer.parts(tables.__getitem__, part, list(tables), main="audit_findings")
-    if strict and tables["audit_findings"].rows:
+        counts = build_table(session, "audit_counts")
+        kinds = sum(row["rows"] > 0 for row in counts.records())
+        if part or not printer.is_short:
+            printer.parts(
+                lambda name: counts if name == "audit_counts" else build_table(session, name),
+                part,
+                ("audit_counts", "audit_findings"),
+                main="audit_findings",
+            )
+        elif kinds:
+            examples = audit_findings(session, each=min(5, _EXAMPLES // kinds))
+            printer.tables(counts, shown_gold.marked(session, examples))
+        else:
+            printer.tables(counts)
+    if strict and kinds:
         raise typer.Exit(1)
-
-
-def _first_of_each_kind(findings: Table) -> Table:
-    kinds = [row[0] for row in findings.rows]
-    rows = [
-        row
-        for index, row in enumerate(findings.rows)
-        if index < _FINDINGS_SHOWN or kinds[index - _FINDINGS_SHOWN] != row[0]
-    ]
-    note = f"The first {_FINDINGS_SHOWN} of each kind. --part audit_findings lists all."
-    return replace(findings, rows=rows, notes=[note] if len(rows) < len(kinds) else [])
 
 
 COMMANDS = (

@@ -1,20 +1,30 @@
 """The command that puts runs in a warehouse."""
 
+from collections import Counter
 from typing import Annotated
 
 import typer
 
-from gd_sql.analysis import build_table
+from gd_sql.analysis import build_table, shown_gold
+from gd_sql.analysis.headline import pooled_headlines
+from gd_sql.analysis.phrases import listed
 from gd_sql.analysis.shared import counted
-from gd_sql.cli.console import Printer, complain, progress_bar, remark, say
+from gd_sql.cli.console import MOST_GROUPS, Printer, complain, progress_bar
 from gd_sql.cli.options import Formula
 from gd_sql.errors import GdSqlError
 from gd_sql.ingest.outcomes import IngestedRun, IngestReport
-from gd_sql.present.formats import DATA_FORMATS
-from gd_sql.store.session import Options
+from gd_sql.store.session import Options, Session
+from gd_sql.store.table import Table
 from gd_sql.warehouse import Warehouse
 
-_LISTED_FILES = 50
+_LISTED_FILES = 3
+_OUTCOMES = {
+    "added": "added {runs} ({simulations})",
+    "replaced": "replaced {runs} ({simulations})",
+    "moved": "found {runs} in a new place",
+    "unchanged": "left {runs} unchanged",
+    "copy": "passed over {files} already in a run",
+}
 
 
 def ingest(
@@ -45,10 +55,11 @@ def ingest(
             progress=progress,
             strict=False,
         )
-    if experiment and report.runs:
-        remark(f"These runs are now in the experiment {experiment}.")
     try:
-        _print_outcome(warehouse, report, printer, options)
+        if report.runs:
+            _print_outcome(warehouse, report, printer, options, is_labelled=bool(experiment))
+        else:
+            printer.remarks(_skipped(report, printer))
     finally:
         for error in report.errors:
             complain(error)
@@ -58,7 +69,68 @@ def ingest(
         raise GdSqlError("No run was found.")
 
 
-def _outcome_in_words(run: IngestedRun) -> str:
+def _print_outcome(
+    warehouse: Warehouse,
+    report: IngestReport,
+    printer: Printer,
+    options: Options,
+    *,
+    is_labelled: bool,
+) -> None:
+    run_ids = list(dict.fromkeys(run.run_id for run in report.runs))
+    is_pooled = printer.is_short and len(run_ids) > MOST_GROUPS
+    chosen: Options = {**options, "by": "domain" if is_pooled else "run", "runs": run_ids}
+    closing = [*_files(report, printer), *_skipped(report, printer)]
+    with warehouse.session(**chosen) as session:
+        if is_labelled:
+            labels = sorted({run.experiment for run in session.runs})
+            kind = "experiment" if len(labels) == 1 else "experiments"
+            closing.append(f"These runs are now in the {kind} {listed(labels, _LISTED_FILES)}.")
+        if is_pooled:
+            closing.append("The runs are pooled by domain. `gd-sql runs` lists them.")
+        table = _headlines(session, is_pooled=is_pooled)
+        audit = build_table(session, "audit_counts")
+    if any(row["rows"] for row in audit.records()):
+        closing.append(f"{audit.answer} `gd-sql audit` lists them.")
+    printer.tables(table.answering(f"{_outcome(report)} {table.answer}"), closing=closing)
+
+
+def _headlines(session: Session, *, is_pooled: bool) -> Table:
+    if is_pooled:
+        return shown_gold.marked(session, pooled_headlines(session))
+    return build_table(session, "run_headlines")
+
+
+def _outcome(report: IngestReport) -> str:
+    files = Counter(run.status for run in report.runs)
+    said = [
+        words.format(
+            runs=counted(files[status], "run"),
+            files=counted(files[status], "file"),
+            simulations=counted(
+                sum(run.simulations for run in report.runs if run.status == status), "simulation"
+            ),
+        )
+        for status, words in _OUTCOMES.items()
+        if status in files
+    ]
+    if report.errors:
+        said.append(f"could not read {counted(len(report.errors), 'file')}")
+    return f"{listed(said).capitalize()}."
+
+
+def _files(report: IngestReport, printer: Printer) -> list[str]:
+    """What became of each file. A screen names only those whose fate may be a surprise."""
+    if printer.is_whole:
+        return [_file_in_words(run) for run in report.runs]
+    notable = [run for run in report.runs if run.status in ("replaced", "copy")]
+    lines = [_file_in_words(run) for run in notable[:_LISTED_FILES]]
+    if more := len(notable) - len(lines):
+        lines.append(f"... and {counted(more, 'more file')} replaced or passed over.")
+    return lines
+
+
+def _file_in_words(run: IngestedRun) -> str:
     if run.status == "copy":
         return f"already in {run.run_name}, not counted again: {run.path}"
     size = counted(run.simulations, "simulation")
@@ -67,26 +139,10 @@ def _outcome_in_words(run: IngestedRun) -> str:
     return f"{run.status} {run.run_name} ({size}): {run.path}"
 
 
-def _print_outcome(
-    warehouse: Warehouse, report: IngestReport, printer: Printer, options: Options
-) -> None:
-    tell = say if printer.style not in DATA_FORMATS else remark
-    lines = [_outcome_in_words(run) for run in report.runs]
-    if len(lines) > _LISTED_FILES:
-        lines[_LISTED_FILES:] = [f"... and {counted(len(lines) - _LISTED_FILES, 'more file')}"]
-    for line in [*lines, *(f"skipped {skipped}" for skipped in report.skipped)]:
-        tell(line)
-    if not report.runs:
-        return
-    tell("")
-    chosen: Options = {**options, "by": "run", "runs": [run.run_id for run in report.runs]}
-    with warehouse.session(**chosen) as session:
-        printer.tables(build_table(session, "run_headlines"))
-        findings = [row for row in build_table(session, "audit_counts").records() if row["rows"]]
-    for row in findings:
-        tell(f"audit: {row['meaning']}: {row['rows']:,}")
-    if findings:
-        tell("`gd-sql audit` lists them.")
+def _skipped(report: IngestReport, printer: Printer) -> list[str]:
+    if printer.is_whole or len(report.skipped) <= 1:
+        return [f"Skipped {skipped}" for skipped in report.skipped]
+    return [f"Skipped {len(report.skipped):,} files that hold no results. `--all` names them."]
 
 
 COMMANDS = (ingest,)

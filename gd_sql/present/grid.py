@@ -10,7 +10,7 @@ from gd_sql.present.text import width_of, wrapped
 from gd_sql.store.table import Table
 
 _GUTTER = "  "
-_LEAST_ID = 11
+_LEAST = {"simulation_id": 11, "domain": 10, "task_id": 22}
 _LEAST_NAME = 16
 _LEAST_PROSE = 28
 _MOST_CELL_LINES = 3
@@ -37,8 +37,7 @@ class _Column:
         self.natural = max(map(width_of, body), default=0)
         self.width = self.natural
         self.is_prose = name not in _NAMES and any(" " in cell.strip() for cell in body)
-        least = _LEAST_ID if name == "simulation_id" else _LEAST_NAME
-        least = _LEAST_PROSE if self.is_prose else least
+        least = _LEAST_PROSE if self.is_prose else _LEAST.get(name, _LEAST_NAME)
         self.least = self.natural if is_numeric else min(self.natural, least)
         self._heading_width = max(map(width_of, stacked(heading, WORD_WIDTH)))
 

@@ -15,8 +15,8 @@ COLUMNS = 120
 
 _MOST_WORD = 60
 _ANSWER_LINES = 8
-_NOTE_LINES = 5
-_NOTES_LINES = 10
+_NOTE_LINES = 7
+_NOTES_LINES = 18
 _CLOSING_LINES = 14
 # The first table is the answer. It is sure of more rows, and grows faster, than those after it.
 _FIRST_ROWS, _LATER_ROWS = 16, 3

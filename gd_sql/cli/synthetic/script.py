@@ -51,10 +51,11 @@ class Conversation:
         if self.termination_reason != "user_stop":
             return {"reward": 0.0}
         is_db_match = not self._is_damaged and self._done == len(self.task.requests)
+        rewards = {"DB": float(is_db_match), "COMMUNICATE": float(self._is_fact_said)}
         return {
-            "reward": float(is_db_match and self._is_fact_said),
-            "reward_basis": ["DB", "COMMUNICATE"],
-            "reward_breakdown": {"DB": float(is_db_match), "COMMUNICATE": float(self._is_fact_said)},
+            "reward": min(rewards.values()),
+            "reward_basis": list(rewards),
+            "reward_breakdown": rewards,
             "db_check": {"db_match": is_db_match},
             "action_checks": [
                 {"action": {"name": r.tool, "arguments": r.arguments},

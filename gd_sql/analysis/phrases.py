@@ -1,0 +1,19 @@
+"""Numbers and lists as they are written in a sentence."""
+
+from collections.abc import Iterable
+
+
+def percent(share: float) -> str:
+    """Whole, but never rounded to all or to none."""
+    whole = round(share * 100)
+    if whole in (0, 100) and share not in (0, 1):
+        return "under 1%" if whole == 0 else "over 99%"
+    return f"{whole}%"
+
+
+def listed(items: Iterable[str], most: int | None = None) -> str:
+    """a, b and c. Past `most`, the rest are counted."""
+    said = list(items)
+    if most is not None and len(said) > most:
+        said[most:] = [f"{len(said) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(said[:-1]), *said[-1:]]))
