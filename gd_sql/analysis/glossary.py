@@ -19,7 +19,6 @@ _HEADINGS = SCORES | {
     "calls_gd_max": "highest GD by calls",
     "calls_gd_min": "lowest GD by calls",
     "checks": "action checks",
-    "coverage": "GD coverage",
     "db_checks": "database checks",
     "db_checks_agreeing": "database checks agreeing",
     "gd_median": "median GD",

@@ -10,7 +10,7 @@ from gd_sql.analysis.shared import left_out, scores_under_each_rule, settings_in
 from gd_sql.store.session import Session
 from gd_sql.store.table import Table
 
-_COVERAGE = "GD coverage is the share of simulations that have a GD, which takes a write."
+_COVERAGE = "Coverage is the share of simulations with a GD. One that makes no write has none."
 _BY_RULE = ("gd_mean", "omission_rate", "coverage", "total_drift")
 _DOMAINS_SAID = 4
 
@@ -96,6 +96,9 @@ def _rules_side_by_side(table: Table, rules: tuple[str, ...]) -> Table:
         ],
         table.title,
         notes=table.notes,
-        headings={name: heading(score) for name, (_, score) in names.items()},
+        headings={
+            name: "share with GD" if score == "coverage" else heading(score)
+            for name, (_, score) in names.items()
+        },
         spans={name: f"{rule} rule" for name, (rule, _) in names.items()},
     )

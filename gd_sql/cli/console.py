@@ -12,7 +12,7 @@ from gd_sql.present import formats, text
 from gd_sql.present.files import write_file
 from gd_sql.present.screen import one_screen
 from gd_sql.store.session import Options, Session
-from gd_sql.store.table import Table
+from gd_sql.store.table import Table, with_notes_once
 from gd_sql.warehouse import Warehouse
 
 MOST_GROUPS = 16
@@ -140,18 +140,10 @@ class Printer:
     def tables(self, *tables: Table, closing: Sequence[str] = ()) -> None:
         """`closing` ends the output. A user's own query, which has no title, is never cut."""
         closing = [*self._closing, *closing]
-        is_short = self.is_short and all(table.title for table in tables)
-        said: set[str] = set()
-        unrepeated = []
-        for table in tables:
-            if is_short and table.brief:
-                table = table.brief.answering(table.brief.answer or table.answer)
-            unrepeated.append(replace(table, notes=[n for n in table.notes if n not in said]))
-            said.update(table.notes)
-        if is_short:
-            self.write(one_screen(unrepeated, closing, self.blocks))
+        if self.is_short and all(table.title for table in tables):
+            self.write(one_screen(tables, closing, self.blocks))
             return
-        rendered = [formats.render(table, self.style, self.blocks) for table in unrepeated]
+        rendered = [formats.render(t, self.style, self.blocks) for t in with_notes_once(tables)]
         if closing and self.style == "table":
             rendered.append("".join(f"{line}\n" for c in closing for line in text.wrapped(c)))
         elif self.style == "markdown":

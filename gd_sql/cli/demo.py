@@ -6,13 +6,12 @@ from typing import Annotated
 
 import typer
 
-from gd_sql.analysis import build_table
-from gd_sql.cli.console import Printer, say
+from gd_sql.cli.console import Printer
 from gd_sql.errors import GdSqlError
 from gd_sql.store import database
 from gd_sql.warehouse import Warehouse
 
-_DEMO_RUN = "synthetic-demo"
+_SYNTHETIC = "These runs are synthetic: a seeded script made their calls, and no real model."
 
 
 def demo(
@@ -23,30 +22,41 @@ def demo(
         Path | None, typer.Option(help="The demo's warehouse. Default: demo.duckdb in that folder.")
     ] = None,
 ) -> None:
-    """Take a small synthetic run through the whole pipeline, in a warehouse of its own."""
-    from gd_sql.analysis.diagnosis import specimens
-    from gd_sql.cli.synthetic import write_run
+    """Take synthetic runs through the whole pipeline, in a warehouse of their own."""
+    from gd_sql.analysis.leaderboard import leaderboard
+    from gd_sql.present.leaderboard import overview
 
     warehouse = Warehouse(db or out / "demo.duckdb")
+    _load_runs(warehouse)
+    warehouse.report(out / "report.html")
+    with warehouse.session() as session:
+        ranking = overview(leaderboard(session))
+    on_demo = f'--db "{warehouse.path}"'
+    Printer().tables(
+        ranking.answering(f"{_SYNTHETIC} {ranking.answer}"),
+        closing=[
+            f"Read a failure: `gd-sql show 0:0 --run synthetic-small_retail {on_demo}`",
+            f"Open the report: {out / 'report.html'}",
+        ],
+    )
+
+
+def _load_runs(warehouse: Warehouse) -> None:
+    """An earlier demo's runs are replaced, but never the user's."""
+    from gd_sql.cli.synthetic import MODELS, PREFIX, write_demo_runs
+
     if database.exists(warehouse.path):
         with warehouse.session() as session:
-            if any(run.run_name != _DEMO_RUN for run in session.runs):
-                raise GdSqlError(
-                    f"{warehouse.path} holds runs of yours. Name another file with --db."
-                )
-    say("This run is synthetic: a seeded script made its calls. It says nothing about any model.")
-    # The file is not kept, or a later `ingest .` would pool it with real runs.
+            earlier = session.runs
+        names = [name for run in earlier for name in (run.run_name, run.agent_model or "")]
+        if not all(name.startswith(PREFIX) for name in names):
+            raise GdSqlError(f"{warehouse.path} holds runs of yours. Name another file with --db.")
+        warehouse.remove(*(run.run_id for run in earlier))
+    # The files are not kept, or a later `ingest .` would pool them with real runs.
     with tempfile.TemporaryDirectory(prefix="gd-sql-") as folder:
-        write_run(results := Path(folder, f"{_DEMO_RUN}.json"))
-        warehouse.ingest(results)
-    print()
-    with warehouse.session() as session:
-        headline, hotspots = (build_table(session, name) for name in ("headline", "hotspots"))
-        Printer().tables(headline, hotspots, specimens(session, limit=3))
-    warehouse.report(out / "report.html")
-    print()
-    say(f'See the first specimen: gd-sql show --task 0 --trial 0 --db "{warehouse.path}"')
-    say(f"Open the report: {out / 'report.html'}")
+        write_demo_runs(Path(folder))
+        for model in MODELS:
+            warehouse.ingest(sorted(Path(folder).glob(f"{model.name}_*")), experiment=model.name)
 
 
 COMMANDS = (demo,)

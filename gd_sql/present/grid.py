@@ -39,11 +39,11 @@ class _Column:
         self.is_prose = name not in _NAMES and any(" " in cell.strip() for cell in body)
         least = _LEAST_PROSE if self.is_prose else _LEAST.get(name, _LEAST_NAME)
         self.least = self.natural if is_numeric else min(self.natural, least)
-        self._heading_width = max(map(width_of, stacked(heading, WORD_WIDTH)))
+        self.heading_width = max(map(width_of, stacked(heading, WORD_WIDTH)))
 
     @property
     def room(self) -> int:
-        return max(self.width, self._heading_width)
+        return max(self.width, self.heading_width)
 
 
 def lay_out(table: Table, blocks: str, width: int | None = None, rows: int | None = None) -> Grid:
@@ -62,7 +62,7 @@ def lay_out(table: Table, blocks: str, width: int | None = None, rows: int | Non
             columns[place], footnotes = _as_footnotes(columns[place])
         columns = _narrowed(columns, width)
     stacks = [
-        stacked(c.heading, max(c.room, WORD_WIDTH)) if table.title else [text.printable(c.heading)]
+        stacked(c.heading, max(c.room, 1)) if table.title else [text.printable(c.heading)]
         for c in columns
     ]
     fitted = [_fitted(column, table) for column in columns]
@@ -130,13 +130,19 @@ def _as_footnotes(notes: _Column) -> tuple[_Column, list[list[str]]]:
 
 def _narrowed(columns: list[_Column], width: int) -> list[_Column]:
     """The widest text gives way first. If that is not enough, the last columns go."""
+    if _total(columns) <= width:
+        return columns
     for column in columns:
         column.width = min(column.natural, width)
+        column.heading_width = max(map(width_of, stacked(column.heading, 1)))
     while _total(columns) > width:
         yielding = [c for c in columns if c.width > c.least and c.width >= c.room]
         if not yielding:
             last = max(i for i, column in enumerate(columns) if column.name != "note")
-            return _narrowed(columns[:last] + columns[last + 1 :], width)
+            kept = columns[:last] + columns[last + 1 :]
+            for column in kept:
+                column.width = column.natural
+            return _narrowed(kept, width)
         # An id is worth little beyond its start.
         widest = max(yielding, key=lambda c: (c.name == "simulation_id", c.width - c.least))
         widest.width -= 1

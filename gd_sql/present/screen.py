@@ -8,7 +8,7 @@ from gd_sql.analysis.shared import counted
 from gd_sql.present.grid import Grid, clipped, lay_out
 from gd_sql.present.names import shortened
 from gd_sql.present.text import PROSE_WIDTH, printable
-from gd_sql.store.table import Table
+from gd_sql.store.table import Table, with_notes_once
 
 LINES = 60
 COLUMNS = 120
@@ -51,9 +51,10 @@ class _Part:
         return self.rows != len(self.table.rows) or self.grid.is_abridged
 
 
-def one_screen(tables: Sequence[Table], closing: Sequence[str], blocks: str) -> str:
+def one_screen(wholes: Sequence[Table], closing: Sequence[str], blocks: str) -> str:
     """Rows go from the end of each table. A later table with no room shrinks to its answer."""
-    tables = [table.for_reading() for table in tables]
+    tables = [table.for_reading() for table in with_notes_once(map(_briefly, wholes))]
+    is_brief = any(table.brief and table.brief.rows != table.rows for table in wholes)
     prose = _prose_of([*closing, *(s for t in tables for s in (t.answer, t.title, *t.notes))])
     parts = [
         _part(t, prose, blocks, _LATER_ROWS if i else _FIRST_ROWS) for i, t in enumerate(tables)
@@ -65,7 +66,8 @@ def one_screen(tables: Sequence[Table], closing: Sequence[str], blocks: str) -> 
             part.table.title.split(":")[0].split(" (")[0] for part in parts if part.rows is None
         ]
         advice = f"No room for: {'; '.join(unseen)}. {_SEE_ALL}" if unseen else _SEE_ALL
-        footer = clipped(advice, PROSE_WIDTH, 3) if any(p.is_abridged for p in parts) else []
+        has_more = is_brief or any(part.is_abridged for part in parts)
+        footer = clipped(advice, PROSE_WIDTH, 3) if has_more else []
         return _spaced([*(part.lines() for part in parts), ending + footer])
 
     def fits() -> bool:
@@ -79,6 +81,10 @@ def one_screen(tables: Sequence[Table], closing: Sequence[str], blocks: str) -> 
             before, part.grid = part.grid, lay_out(part.table, blocks, COLUMNS, part.rows)
             part.grid = part.grid if fits() else before
     return "\n".join(lines()) + "\n"
+
+
+def _briefly(table: Table) -> Table:
+    return table.brief.answering(table.brief.answer or table.answer) if table.brief else table
 
 
 def _part(table: Table, prose: Prose, blocks: str, rows: int) -> _Part:

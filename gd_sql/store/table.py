@@ -101,3 +101,13 @@ class Table:
             for index, sql_type in enumerate(self.types)
         ]
         return pa.table(arrays, list(self.columns), metadata={"notes": "\n".join(self.notes)})
+
+
+def with_notes_once(tables: Iterable[Table]) -> list[Table]:
+    """Tables that are read together need not repeat a note."""
+    said: set[str] = set()
+    unrepeated = []
+    for table in tables:
+        unrepeated.append(replace(table, notes=[note for note in table.notes if note not in said]))
+        said.update(table.notes)
+    return unrepeated
