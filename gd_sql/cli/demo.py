@@ -27,7 +27,7 @@ def demo(
     from gd_sql.present.leaderboard import overview
 
     warehouse = Warehouse(db or out / "demo.duckdb")
-    _load_runs(warehouse)
+    load_runs(warehouse)
     warehouse.report(out / "report.html")
     with warehouse.session() as session:
         ranking = overview(leaderboard(session))
@@ -41,7 +41,7 @@ def demo(
     )
 
 
-def _load_runs(warehouse: Warehouse) -> None:
+def load_runs(warehouse: Warehouse) -> None:
     """An earlier demo's runs are replaced, but never the user's."""
     from gd_sql.cli.synthetic import MODELS, PREFIX, write_demo_runs
 
