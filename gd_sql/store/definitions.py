@@ -9,7 +9,7 @@ _PACKAGE = Path(__file__).parent.parent
 # A wheel carries sql/ inside the package. A checkout has it beside the package.
 SQL_DIR = _PACKAGE / "sql" if (_PACKAGE / "sql").is_dir() else _PACKAGE.parent / "sql"
 INSTALL_ORDER = SQL_DIR / "install_order.txt"
-LAYERS = ("tables", "macros", "matching", "drift", "analysis", "audit")
+LAYERS = ("tables", "macros", "matching", "drift", "causes", "analysis", "audit")
 
 _HEADER = re.compile(r"(?:--.*\n)+")
 _COLUMN = re.compile(r"^(\w+): (.*(?:\n  .*)*)", re.MULTILINE)

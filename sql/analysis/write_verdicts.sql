@@ -3,9 +3,12 @@
 -- verdict: aligned, misaligned, or left_out for a rejected call under the effective rule.
 -- kind: Why the call takes no gold. repeat: it matches a gold write that was already taken.
 --   wrong_arguments: a gold write of its tool was still free. outside_gold: none was.
--- gold_index: The gold write that the call takes, or else the nearest one of its tool.
--- wrong_arguments: The arguments that differ from the nearest gold write, separated by commas.
+-- gold_index: The gold write that the call takes, or attempted, or else the nearest of its tool.
+-- wrong_arguments: The arguments that differ from that gold write, separated by commas.
 -- same_as_call: The call_index of the first identical write, if this one is a copy of it.
+-- mistake: For wrong arguments: never_saw_it if a due value is in no earlier message,
+--   miscalculated if no differing value is text, else picked_wrong. Null if only the order differs,
+--   or nothing that matters.
 create or replace view write_verdicts as
 with writes as (
     select
@@ -25,6 +28,24 @@ with writes as (
     from judged_calls
     inner join tool_calls using (simulation_key, call_index)
     where judged_calls.is_write
+),
+
+blamed as (
+    select
+        simulation_key,
+        call_index,
+        listed(list(argument)) as wrong_arguments
+    from argument_diffs
+    group by simulation_key, call_index
+),
+
+mistakes as (
+    select
+        simulation_key,
+        call_index,
+        mistake_of(side, origin) as mistake
+    from value_origins
+    group by simulation_key, call_index
 )
 
 select
@@ -44,18 +65,18 @@ select
         else 'left_out'
     end as verdict,
     case
-        when writes.is_aligned or (nearest_gold.is_match and not writes.is_counted) then null
-        when nearest_gold.is_match then 'repeat'
-        when nearest_gold.has_open_gold then 'wrong_arguments'
-        else 'outside_gold'
+        when nearest_gold.gold_index is not null then nearest_gold.kind
+        when not writes.is_aligned then 'outside_gold'
     end as kind,
     coalesce(writes.gold_index, nearest_gold.gold_index) as gold_index,
-    case
-        when not nearest_gold.is_match
-            then array_to_string(list_sort(nearest_gold.differences), ', ')
-    end as wrong_arguments,
-    nullif(writes.first_copy, writes.call_index) as same_as_call
+    blamed.wrong_arguments,
+    nullif(writes.first_copy, writes.call_index) as same_as_call,
+    write_harms.harm,
+    mistakes.mistake
 from writes
 inner join scored_simulations as sims using (simulation_key)
 left join call_steps using (simulation_key, call_index)
-left join nearest_gold using (simulation_key, call_index);
+left join nearest_gold using (simulation_key, call_index)
+left join write_harms using (simulation_key, call_index)
+left join blamed using (simulation_key, call_index)
+left join mistakes using (simulation_key, call_index);

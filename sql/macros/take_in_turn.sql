@@ -2,8 +2,11 @@
 create or replace macro take_in_turn(candidate_lists) as
 list_reduce( -- noqa: PRS
     candidate_lists,
-    lambda taken, candidates: list_concat(
-        taken, [coalesce(list_filter(candidates, lambda c: not list_contains(taken, c))[1], 0)]
+    lambda taken, candidates: list_append(
+        taken,
+        coalesce(
+            list_filter(candidates[1:len(taken) + 1], lambda c: not list_contains(taken, c))[1], 0
+        )
     ),
     []::integer[]
 );

@@ -7,7 +7,8 @@ select
     argument,
     kind,
     names,
-    'built_in' as origin
+    'built_in' as origin,
+    applies_to
 from built_in_equivalences
 anti join user_equivalences using (tool, argument, kind)
 union all
@@ -16,5 +17,6 @@ select
     argument,
     kind,
     names,
-    'user' as origin
+    'user' as origin,
+    'all' as applies_to
 from user_equivalences;

@@ -28,6 +28,7 @@ select
     simulations.started_at,
     simulations.termination_reason,
     simulations.reward,
+    simulations.is_db_match,
     abs(simulations.reward - 1) <= 1e-6 as is_success,
     case is_success when true then 'success' when false then 'failure' else 'no_reward' end
         as outcome,

@@ -1,4 +1,4 @@
--- Internal. One row per tool call, with its type and what the settings make of it.
+-- Internal. One row per call that is not preloaded, with what the settings make of it.
 --
 -- is_write: Whether the tool's type is write.
 -- is_actors: Whether it belongs to the actor being scored.
@@ -11,4 +11,5 @@ select
     gd_actor() = 'both' or tool_calls.requestor = 'assistant' as is_actors,
     is_actors and (gd_rule() = 'exact' or not tool_calls.is_rejected) as is_counted
 from tool_calls
-inner join tool_types using (run_id, tool);
+inner join tool_types using (run_id, tool)
+where tool_calls.is_preloaded is not true;

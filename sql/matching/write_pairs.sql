@@ -1,109 +1,43 @@
--- Internal. One row per write call and gold write of the same tool in one simulation.
+-- Internal. One row per write call and gold write of the same tool in one simulation, compared.
 --
--- call_map: The call's arguments as the rule compares them. Empty if both sides are the same.
--- gold_map: The gold action's arguments, likewise.
--- call_arguments: The arguments of the call's tool, as written.
--- gold_arguments: The arguments of the gold action's tool, as written.
--- wrong_keys: The arguments that the rule compares and that differ.
--- differences: The wrong_keys, and gold arguments that the call lacks and the exact rule overlooks.
--- is_match: Whether the call passes the rule's comparison with the gold action.
+-- is_agents: Whether both are the agent's.
+-- is_exact_match: Whether the call passes the official comparison.
+-- is_effective_match: Whether it passes that of the effective rule, were it not rejected.
+-- distance: How far apart the two are: arguments that differ, then values inside them.
 create or replace view write_pairs as
-with pairs as (
+with actions as (
     select
-        calls.tool,
-        coalesce(calls.inner_arguments, calls.arguments) as call_arguments,
-        coalesce(gold.inner_arguments, gold.arguments) as gold_arguments,
-        comparable_text(calls) as call_text,
-        comparable_text(gold) as gold_text,
-        gold.compare_args,
-        gold.inner_arguments is not null as is_dispatched,
-        calls.name = gold.name as is_same_name,
-        {
-            'simulation_key': calls.simulation_key,
-            'call_index': calls.call_index,
-            'gold_index': gold.gold_index,
-            'is_counted': calls.is_counted
-        } as pair
-    from typed_calls as calls
-    inner join gold_writes as gold using (simulation_key, tool)
-    where calls.is_actors and calls.is_write
-),
-
--- Trials and loops make the same comparison many times, and parsing is its main cost.
-comparisons as (
-    select
-        * exclude (pair),
-        list(pair) as alike
-    from pairs
-    group by all
-),
-
-parsed as (
-    select
-        comparisons.*,
-        tool_equivalences.kept_fields,
-        tool_equivalences.sorted_with,
-        -- Equal text passes under every rule, so it need not be parsed at all.
-        argument_map(case when call_text = gold_text then '{}' else call_text end) as whole_call,
-        argument_map(case when call_text = gold_text then '{}' else gold_text end) as whole_gold
-    from comparisons
-    left join tool_equivalences using (tool)
-),
-
-cut as (
-    select
-        *,
-        cut_to_fields(whole_call, kept_fields) as cut_call,
-        cut_to_fields(whole_gold, kept_fields) as cut_gold
-    from parsed
-),
-
-sorted as (
-    select
-        *,
-        sort_lists(cut_call, sorted_with) as call_map,
-        sort_lists(cut_gold, sorted_with) as gold_map,
-        -- A dispatcher's inner arguments are one value of the outer call, so they go together.
-        case
-            when not is_dispatched then compare_args
-            when not list_contains(compare_args, 'arguments') then []
-        end as named_keys
-    from cut
-),
-
-differing as (
-    select
-        *,
-        differing_keys(
-            call_map,
-            gold_map,
-            list_distinct(coalesce(named_keys, map_keys(call_map) || map_keys(gold_map)))
-        ) as unequal
-    from sorted
-),
-
--- Sorting by a wrong list also moves its partner, which is no fault of the partner's.
-blamed as (
-    select
-        *,
-        case when sorted_with is not null then differing_keys(cut_call, cut_gold, unequal) end
-            as at_fault,
-        case when len(at_fault) > 0 then at_fault else unequal end as differences
-    from differing
+        write_actions.* exclude (arguments, comparable),
+        argument_forms.exact_form,
+        argument_forms.effective_form,
+        argument_forms.pieces,
+        map_values(argument_forms.exact_form) as exact_digests,
+        list_sort(map_values(argument_forms.effective_form)) as effective_digests
+    from write_actions
+    inner join argument_forms using (form_key)
 )
 
 select
-    unnest(alike, recursive := true), -- noqa: AL03
-    tool,
-    call_map,
-    gold_map,
-    call_arguments,
-    gold_arguments,
-    differences,
-    case
-        when gd_rule() = 'exact' and compare_args is null and not is_dispatched
-            then list_filter(differences, lambda k: map_contains(call_map, k))
-        else differences
-    end as wrong_keys,
-    is_same_name and len(wrong_keys) = 0 as is_match
-from blamed;
+    calls.simulation_key,
+    calls.tool,
+    calls.action_index as call_index,
+    gold.action_index as gold_index,
+    calls.is_agents and gold.is_agents as is_agents,
+    calls.is_rejected,
+    gold.strictness,
+    calls.name = gold.name and case
+        when calls.form_key = gold.form_key then true
+        when gold.compared_keys is not null
+            then differing_keys(calls.exact_form, gold.exact_form, gold.compared_keys) = []
+        -- The official comparison looks only at the arguments that the call has.
+        else not gold.is_dispatched and list_has_all(gold.exact_digests, calls.exact_digests)
+    end as is_exact_match,
+    calls.name = gold.name and case
+        when gold.compared_keys is null then calls.effective_digests = gold.effective_digests
+        else differing_keys(calls.effective_form, gold.effective_form, gold.compared_keys) = []
+    end as is_effective_match,
+    1e6::bigint * unshared(calls.effective_digests, gold.effective_digests)
+    + unshared(calls.pieces, gold.pieces) as distance
+from actions as calls
+inner join actions as gold using (simulation_key, tool)
+where gold.is_gold and not calls.is_gold;

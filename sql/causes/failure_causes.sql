@@ -1,0 +1,5 @@
+-- One row per failed simulation, with its cause: the first of its signs. Causes always use the
+-- effective rule. Mending a cause need not be enough to pass the task.
+create or replace view failure_causes as
+select * exclude (precedence) from failure_signs
+where precedence = 1;

@@ -1,0 +1,43 @@
+-- One row per failure and sign of why it failed. The first sign is its cause. The others answer
+-- such questions as how many conversations that were cut short had already gone wrong.
+create or replace view failure_signs as
+with per_tool as (
+    select
+        diffs.simulation_key,
+        diffs.tool || ' (' || listed(list(diffs.argument)) || ')' as described
+    from scoped_diffs as diffs
+    semi join (select * from scoped_pairings where is_attempt)
+        using (rule, actor, simulation_key, gold_index)
+    where diffs.rule = 'effective' and diffs.actor = 'agent' and diffs.is_misaligned
+    group by diffs.simulation_key, diffs.tool
+),
+
+wrong as (
+    select
+        simulation_key,
+        listed(list(described)) as tools_and_arguments
+    from per_tool
+    group by simulation_key
+)
+
+select
+    sims.simulation_key,
+    sims.run_id,
+    sims.simulation_id,
+    sims.run_name,
+    sims.group_name,
+    sims.domain,
+    sims.task_id,
+    sims.task_key,
+    sims.trial,
+    sims.is_earlier_copy,
+    signs.cause,
+    coalesce(
+        case when signs.cause in ('order_only', 'wrong_arguments') then tools_and_arguments end,
+        signs.detail
+    ) as detail,
+    signs.message_index,
+    signs.precedence
+from ordered_signs as signs
+inner join simulation_status as sims using (simulation_key)
+left join wrong using (simulation_key);

@@ -1,0 +1,21 @@
+-- One row per value that a write with wrong arguments holds and its gold lacks, or the reverse, and
+-- where it came from. Positions in lists and harmless differences are ignored.
+--
+-- message_index: The first earlier user message or tool result that holds the value.
+create or replace view value_origins as
+select
+    sims.simulation_key,
+    sims.run_id,
+    sims.simulation_id,
+    leaves.call_index,
+    leaves.tool,
+    leaves.argument,
+    leaves.path,
+    leaves.leaf,
+    leaves.side,
+    leaves.value,
+    leaves.origin,
+    leaves.origin_index as message_index
+from differing_leaves as leaves
+inner join scored_simulations as sims using (simulation_key)
+where leaves.kind = 'wrong_arguments' and leaves.is_left_over and not leaves.is_harmless;

@@ -1,0 +1,60 @@
+-- Internal. One row per distinct tool and arguments of a write, normalised for each rule. Trials
+-- and loops repeat their arguments, and parsing is the main cost of matching.
+--
+-- exact_form: A digest of each argument.
+-- unsorted_map: The arguments under the effective rule, before any list is sorted.
+-- effective_form: A digest of each argument under the effective rule.
+-- pieces: A digest of each value, however deep, to tell which of two wrong forms is closer.
+create or replace view argument_forms as
+with distinct_arguments as (
+    select
+        form_key,
+        any_value(tool) as tool,
+        any_value(benchmark) as benchmark,
+        any_value(comparable) as comparable
+    from write_actions
+    group by form_key
+),
+
+parsed as (
+    select
+        *,
+        tool_equivalences.tool is not null as has_equivalences,
+        argument_map(comparable) as whole_map
+    from distinct_arguments
+    left join tool_equivalences using (benchmark, tool)
+),
+
+thinned as (
+    select
+        *,
+        drop_idle_arguments(whole_map, ignored, defaults) as active_map,
+        digests(whole_map) as exact_form
+    from parsed
+),
+
+cut as (
+    select
+        *,
+        cut_to_fields(active_map, kept_fields) as unsorted_map
+    from thinned
+),
+
+sorted as (
+    select
+        *,
+        case
+            when has_equivalences then digests(sort_lists(unsorted_map, sorted_with))
+            else exact_form
+        end as effective_form
+    from cut
+)
+
+select
+    form_key,
+    exact_form,
+    unsorted_map,
+    effective_form,
+    list_distinct(list_transform(string_split_regex(comparable, '[\[\]{},]+'), lambda p: hash(p)))
+        as pieces
+from sorted;

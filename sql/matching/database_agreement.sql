@@ -1,0 +1,32 @@
+-- One row per scored retail, airline or banking simulation that has the benchmark's database check,
+-- set beside the effective rule with both actors. No setting changes it, and no score uses it.
+--
+-- misaligned: Accepted writes, by anyone, that take no gold write.
+-- omitted: Gold writes, of anyone, that no accepted call takes.
+-- agrees: Whether there is no drift exactly when the database matches.
+-- has_needless_gold: Whether the database matches though gold is omitted and no write is wrong.
+create or replace view database_agreement as
+with mismatches as (
+    select
+        simulation_key,
+        count(*) filter (where is_misaligned) as misaligned,
+        count(*) filter (where is_omitted) as omitted
+    from scoped_writes
+    where rule = 'effective' and actor = 'both' and (is_misaligned or is_omitted)
+    group by simulation_key
+)
+
+select
+    sims.simulation_key,
+    sims.run_id,
+    sims.simulation_id,
+    sims.task_id,
+    sims.is_db_match,
+    coalesce(mismatches.misaligned, 0) as misaligned,
+    coalesce(mismatches.omitted, 0) as omitted,
+    sims.is_db_match = (mismatches.simulation_key is null) as agrees,
+    sims.is_db_match and coalesce(mismatches.misaligned = 0, false) as has_needless_gold
+from scored_simulations as sims
+left join mismatches on sims.simulation_key = mismatches.simulation_key
+-- In telecom the reward ignores the database, and many routes are right.
+where sims.is_db_match is not null and regexp_matches(sims.domain, '^(retail|airline|banking)');

@@ -1,0 +1,101 @@
+-- Internal. One row per scope and failed write call whose tool has gold, with the one gold write
+-- that it is held against: the omitted one that it attempted, or else the nearest.
+--
+-- is_attempt: Whether the call accounts for the omission of that gold write. Each accounts for one.
+-- kind: repeat, wrong_arguments or outside_gold. Null for a right call that was left out.
+create or replace view scoped_pairings as
+with writes as (
+    select * from scoped_writes
+),
+
+candidates as (
+    select
+        calls.rule,
+        calls.actor,
+        calls.simulation_key,
+        calls.tool,
+        calls.is_misaligned,
+        pairs.call_index,
+        pairs.gold_index,
+        pairs.distance,
+        gold.partner_index as taken_by,
+        if(calls.rule = 'exact', pairs.is_exact_match, pairs.is_effective_match) as is_match
+    from writes as calls
+    inner join write_pairs as pairs
+        on calls.simulation_key = pairs.simulation_key and calls.action_index = pairs.call_index
+    inner join writes as gold
+        on
+            calls.rule = gold.rule
+            and calls.actor = gold.actor
+            and pairs.simulation_key = gold.simulation_key
+            and pairs.gold_index = gold.action_index
+    where calls.is_failed_call and gold.is_gold
+),
+
+omitted as (
+    select
+        rule,
+        actor,
+        simulation_key,
+        tool,
+        gold_index,
+        min(distance) as distance,
+        list(call_index order by distance, call_index) as call_indexes
+    from candidates
+    where taken_by is null
+    group by all
+),
+
+-- The gold write with the closest call chooses first.
+queues as (
+    select
+        rule,
+        actor,
+        simulation_key,
+        list_sort(list({
+            'distance': distance, 'gold_index': gold_index, 'call_indexes': call_indexes
+        })) as queue
+    from omitted
+    group by rule, actor, simulation_key, tool
+),
+
+attempts as (
+    select
+        * exclude (queue),
+        unnest(list_transform(queue, lambda g: g.gold_index)) as gold_index,
+        unnest(take_in_turn(list_transform(queue, lambda g: g.call_indexes))) as call_index
+    from queues
+),
+
+nearest as (
+    select
+        rule,
+        actor,
+        simulation_key,
+        tool,
+        call_index,
+        is_misaligned,
+        arg_min(gold_index, (not is_match, distance, -coalesce(taken_by, 1e9::integer), gold_index))
+            as gold_index,
+        bool_or(is_match) as has_match,
+        bool_or(coalesce(taken_by > call_index, true)) as has_open_gold
+    from candidates
+    group by all
+)
+
+select
+    nearest.rule,
+    nearest.actor,
+    nearest.simulation_key,
+    nearest.tool,
+    nearest.call_index,
+    nearest.is_misaligned,
+    coalesce(attempts.gold_index, nearest.gold_index) as gold_index,
+    attempts.gold_index is not null as is_attempt,
+    case
+        when nearest.has_match then case when nearest.is_misaligned then 'repeat' end
+        when nearest.has_open_gold then 'wrong_arguments'
+        else 'outside_gold'
+    end as kind
+from nearest
+left join attempts using (rule, actor, simulation_key, call_index);
