@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, Literal, TypedDict
 
@@ -10,6 +11,7 @@ from duckdb import DuckDBPyConnection
 
 from gd_sql.errors import QueryError
 from gd_sql.store import database
+from gd_sql.store.keeping import IN_RANGE, Keeper, key_range
 from gd_sql.store.quoting import literal, literal_list
 from gd_sql.store.runs import RUN_TABLES, SIMULATION_TABLES, Run, all_runs, matching
 from gd_sql.store.table import Row, Table
@@ -41,24 +43,12 @@ class Options(TypedDict, total=False):
 
 SETTINGS = ("window", "rule", "basis", "actor", "by")
 DEFAULT_RESAMPLES = 2000
-
-# Views worth computing only once: the settings that each follows, and such views under it.
-_KEEPABLE = {
-    "simulation_status": (("by",), ()),
-    "check_parity": (("by",), ()),
-    "write_matches": (("rule", "actor"), ()),
-    "tool_demand": (("rule", "actor"), ()),
-    "nearest_gold": (("rule", "actor"), ("write_matches",)),
-    "argument_diffs": (("rule", "actor", "by"), ("simulation_status", "nearest_gold")),
-    "step_tallies": (("rule", "actor", "basis"), ("write_matches",)),
-    "step_drift": (("rule", "actor", "basis", "window"), ("write_matches",)),
-    "simulation_scores": (SETTINGS, ("simulation_status", "write_matches", "tool_demand")),
-}
+MAX_RESAMPLES = 100_000
 
 
 class Session:
-    """Selects and caches by shadowing: a temporary view hides the stored relation of its name from
-    every view that reads it. So no view needs to know about selections, and none is written twice.
+    """Selects by shadowing: a temporary view hides the stored relation of its name from every view
+    that reads it. So no view needs to know about selections, and none is written twice.
     """
 
     def __init__(self, connection: DuckDBPyConnection, options: Options) -> None:
@@ -68,12 +58,11 @@ class Session:
         self.options = options
         self.resamples = options.get("resamples", DEFAULT_RESAMPLES)
         self.seed = options.get("seed", 0)
-        if self.resamples < 1 or self.seed < 0:
-            raise QueryError("resamples must be at least 1, and seed at least 0.")
+        if not 1 <= self.resamples <= MAX_RESAMPLES or self.seed < 0:
+            raise QueryError(f"resamples must be from 1 to {MAX_RESAMPLES:,}, and seed at least 0.")
         self.excluded_tasks = as_list(options.get("exclude_tasks", ()))
+        self.excluded_causes = as_list(options.get("exclude_causes", ()))
         self.setup: list[str] = []  # What another client must run to see the same.
-        self._kept: dict[Row, str] = {}
-        self._shadows: dict[str, str | None] = {}
         for name, value in options.items():
             if name in SETTINGS:
                 self._set_up(f"set variable gd_{name} = {literal(value)}")
@@ -81,6 +70,7 @@ class Session:
         [(_, *values)] = self.rows(f"select gd_settings_are_valid(), {getters}")
         self.settings: dict[str, Any] = dict(zip(SETTINGS, values, strict=True))
         self.runs = all_runs(connection)
+        self._keeper = Keeper(self.rows, self.settings)
         self._select()
 
     @property
@@ -108,12 +98,11 @@ class Session:
     def keep(self, *views: str) -> None:
         """Compute these views now, so that later queries under the same settings reuse them."""
         for view in views:
-            if (key := self._cache_key(view)) not in self._kept:
-                self.keep(*_KEEPABLE[view][1])
-                table = f"kept_{len(self._kept)}"
-                self.rows(f"create temp table {table} as from {database.CATALOG}.main.{view}")
-                self._kept[key] = table
-                self._shadow(view)
+            self._keeper.keep(view)
+
+    def batches(self) -> Iterator[int]:
+        """Show the views one range of simulations at a time, to bound the memory of a large job."""
+        return self._keeper.batches()
 
     @contextmanager
     def using(self, **settings: object) -> Iterator[None]:
@@ -124,15 +113,13 @@ class Session:
         self._change(before)  # After an error the session is closed, not restored.
 
     def narrow(self, runs: list[Run], simulation_key: int | None = None) -> None:
-        """Hide all other runs, or all but one simulation. Call it before `keep`."""
-        self.runs = runs
+        """Hide all other runs, or all but one simulation. What was kept is dropped."""
+        self._cover(runs, simulation_key)
         chosen = f"run_id in (select unnest({literal_list(run.run_id for run in runs)}))"
+        ordered = sorted((run.first_key, run.simulations) for run in runs if run.simulations)
+        has_gaps = any(first + size != after for (first, size), (after, _) in pairwise(ordered))
         # The range of keys lets DuckDB skip the other runs' row groups unread.
-        first = simulation_key or min((run.first_key for run in runs), default=0)
-        last = simulation_key or max((r.first_key + r.simulations - 1 for r in runs), default=0)
-        in_range = f"simulation_key between {first:d} and {last:d}"
-        if not simulation_key and last - first + 1 != sum(run.simulations for run in runs):
-            in_range += f" and {chosen}"
+        in_range = f"{IN_RANGE} and {chosen}" if has_gaps and not simulation_key else IN_RANGE
         whole = f"from {database.CATALOG}.main.simulations"
         self._set_up(f"create or replace temp view all_transcripts as {whole}")
         for tables, condition in ((RUN_TABLES, chosen), (SIMULATION_TABLES, in_range)):
@@ -141,6 +128,13 @@ class Session:
                     f"create or replace temp view {table} as "
                     f"from {database.CATALOG}.main.{table} where {condition}"
                 )
+
+    def _cover(self, runs: list[Run], simulation_key: int | None = None) -> None:
+        self.runs = runs
+        spans = [(r.first_key, r.first_key + r.simulations) for r in runs if r.simulations]
+        spans = [(simulation_key, simulation_key + 1)] if simulation_key else spans
+        self._keeper.cover(spans)
+        self._set_up(key_range(min(spans)[0], max(spans)[1] - 1) if spans else key_range(0, 0))
 
     def _select(self) -> None:
         chosen = set(self.runs)
@@ -153,40 +147,49 @@ class Session:
                 chosen &= set(matching(self.runs, as_list(wanted), noun, *fields))
         if self.runs and not chosen:
             raise QueryError("No run fits the selection.")
-        if tasks := self.excluded_tasks:
-            known = self.rows(
-                "select distinct unnest([task_id, domain || ':' || task_id]) "
-                "from (select run_id, task_id from simulations union select run_id, task_id "
-                "from tasks) inner join runs using (run_id)"
-            )
-            if unknown := set(tasks) - {name for (name,) in known}:
-                raise QueryError(f"No task is named {min(unknown)}. Give its id, or DOMAIN:ID.")
-            self._set_up(f"set variable gd_exclude_tasks = {literal_list(tasks)}")
-        if len(chosen) < len(self.runs):
+        if self.excluded_tasks:
+            self._exclude_tasks()
+        self._cover(self.runs)
+        if len(chosen) < len(self.runs) or self._keeper.is_batched:
             self.narrow([run for run in self.runs if run in chosen])
+        if self.excluded_causes:
+            self._exclude_causes()
+
+    def _exclude_tasks(self) -> None:
+        known = self.rows(
+            "select distinct unnest([task_id, domain || ':' || task_id]) "
+            "from (select run_id, task_id from simulations union select run_id, task_id "
+            "from tasks) inner join runs using (run_id)"
+        )
+        if unknown := set(self.excluded_tasks) - {name for (name,) in known}:
+            raise QueryError(f"No task is named {min(unknown)}. Give its id, or DOMAIN:ID.")
+        self._set_up(f"set variable gd_exclude_tasks = {literal_list(self.excluded_tasks)}")
+
+    def _exclude_causes(self) -> None:
+        known = [cause for (cause,) in self.rows("select cause from cause_order order by place")]
+        if unknown := set(self.excluded_causes) - set(known):
+            raise QueryError(f"No cause is named {min(unknown)}. Choose from: {', '.join(known)}.")
+        self.keep("first_signs")
+        self._set_up(
+            "create temp table excluded_failures as from first_signs "
+            f"where list_contains({literal_list(self.excluded_causes)}, cause)"
+        )
+        self._set_up(
+            f"create temp view included_simulations as from {database.CATALOG}.main."
+            "included_simulations anti join excluded_failures using (simulation_key)"
+        )
+        self._cover(self.runs)
 
     def _set_up(self, statement: str) -> None:
         self.rows(statement)
         self.setup.append(statement)
-
-    def _cache_key(self, view: str) -> Row:
-        return (view, *(self.settings[name] for name in _KEEPABLE[view][0]))
 
     def _change(self, settings: Mapping[str, object]) -> None:
         for name, value in settings.items():
             if self.settings[name] != value:
                 self.rows(f"set variable gd_{name} = {literal(value)}")
                 self.settings[name] = value
-        for view in _KEEPABLE:
-            self._shadow(view)
-
-    def _shadow(self, view: str) -> None:
-        """Point a view at what was kept for the current settings, or back at its definition."""
-        table = self._kept.get(self._cache_key(view))
-        if table != self._shadows.get(view):
-            create = f"create or replace temp view {view} as from {table}"
-            self.rows(create if table else f"drop view temp.main.{view}")
-            self._shadows[view] = table
+        self._keeper.follow_settings()
 
 
 def as_list(names: Sequence[str]) -> list[str]:

@@ -7,6 +7,9 @@
 -- official_write_matches: Write checks that the benchmark marks as matched, in scored simulations.
 -- aligned: Aligned writes. Differs from official_write_matches through repeats, dispatchers and
 --   the actor, and where simulations have no checks.
+-- db_checks: Scored retail, airline and banking simulations that have a database check.
+-- db_checks_agreeing: Those that have no drift under the effective rule, with both actors,
+--   exactly when the database matches.
 create or replace view reconciliation as
 with per_simulation as (
     select
@@ -29,7 +32,10 @@ select
     coalesce(sum(parity.writes_reproduced), 0)::bigint as write_checks_reproduced,
     coalesce(sum(parity.write_matches) filter (where scores.unscored_reason is null), 0)::bigint
         as official_write_matches,
-    sum(scores.aligned)::bigint as aligned
+    sum(scores.aligned)::bigint as aligned,
+    count(database_agreement.agrees) as db_checks,
+    count(*) filter (where database_agreement.agrees) as db_checks_agreeing
 from pooled_scores as scores
 left join per_simulation as parity using (simulation_key)
+left join database_agreement using (simulation_key)
 group by scores.group_name, scores.domain;

@@ -5,23 +5,27 @@
 -- is_needless: Whether it is omitted though the benchmark found the database right and no write
 --   is wrong: the gold write changes nothing, or cannot run.
 create or replace view scoped_gold_verdicts as
-with writes as (
+with gold as (
     select
-        * exclude (action_index),
-        action_index as gold_index
-    from scoped_writes
-    where is_gold
+        scopes.rule,
+        scopes.actor,
+        actions.simulation_key,
+        actions.action_index as gold_index,
+        actions.is_agents,
+        actions.requestor,
+        actions.tool,
+        actions.arguments
+    from write_actions as actions
+    cross join scopes
+    where actions.is_gold and (scopes.actor = 'both' or actions.is_agents)
 ),
 
 needless as (
     select
-        writes.simulation_key,
-        writes.gold_index
-    from writes
-    inner join database_agreement using (simulation_key)
-    where
-        writes.rule = 'effective' and writes.actor = 'both' and writes.is_omitted
-        and database_agreement.has_needless_gold
+        simulation_key,
+        unnest(omitted_gold) as gold_index
+    from database_agreement
+    where has_needless_gold
 ),
 
 attempts as (
@@ -30,25 +34,25 @@ attempts as (
 )
 
 select
-    writes.rule,
-    writes.actor,
-    writes.is_agents,
-    gold.simulation_key,
-    gold.run_id,
-    gold.simulation_id,
+    gold.rule,
+    gold.actor,
+    gold.is_agents,
+    sims.simulation_key,
+    sims.run_id,
+    sims.simulation_id,
     gold.gold_index,
     gold.requestor,
     gold.tool,
-    coalesce(gold.inner_arguments, gold.arguments) as arguments,
+    gold.arguments,
     case
-        when not writes.is_omitted then 'aligned'
+        when matches.call_index is not null then 'aligned'
         when attempts.call_index is not null then 'attempted'
         else 'never_attempted'
     end as verdict,
-    coalesce(writes.partner_index, attempts.call_index) as call_index,
-    writes.is_omitted and needless.gold_index is not null as is_needless
-from writes
-inner join gold_actions as gold using (simulation_key, gold_index)
+    coalesce(matches.call_index, attempts.call_index) as call_index,
+    verdict != 'aligned' and needless.gold_index is not null as is_needless
+from gold
+inner join scored_simulations as sims using (simulation_key)
+left join scoped_matches as matches using (rule, actor, simulation_key, gold_index)
 left join attempts using (rule, actor, simulation_key, gold_index)
-left join needless using (simulation_key, gold_index)
-semi join scored_simulations using (simulation_key);
+left join needless using (simulation_key, gold_index);

@@ -76,8 +76,10 @@ select
     longest.streak,
     longest.streak_tool,
     case when scores.gd_final = 1 then curves.last_climb end as lock_step,
-    curves.gd_series
+    curves.gd_series,
+    first_signs.cause
 from simulation_scores as scores
 inner join longest using (simulation_key)
 inner join curves using (simulation_key)
+left join first_signs using (simulation_key)
 where scores.misaligned > 0;

@@ -10,6 +10,7 @@ with uses as (
         tool,
         is_rejected
     from tool_calls
+    where is_preloaded is not true
     union all
     select
         run_id,

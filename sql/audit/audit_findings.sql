@@ -5,6 +5,8 @@ create or replace view audit_findings as
 with findings as (
     select 'unreproduced_check' as finding, * from audit_unreproduced_checks
     union all by name
+    select 'db_disagreement' as finding, * from audit_db_disagreements
+    union all by name
     select 'gold_conflict' as finding, * from audit_gold_conflicts
     union all by name
     select 'unknown_tool' as finding, * from audit_unknown_tools

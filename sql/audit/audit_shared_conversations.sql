@@ -1,4 +1,4 @@
--- One row per simulation whose conversation another run also holds. Pooling them counts it twice.
+-- One row per simulation whose conversation another run also holds. A pool counts it once.
 create or replace view audit_shared_conversations as
 select
     simulations.run_id,

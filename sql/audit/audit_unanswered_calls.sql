@@ -6,4 +6,4 @@ select
     'call ' || tool_calls.call_index || ', ' || tool_calls.tool || ', has no result' as detail
 from tool_calls
 semi join included_simulations using (simulation_key)
-where tool_calls.result_index is null;
+where tool_calls.result_index is null and tool_calls.is_preloaded is not true;

@@ -1,7 +1,6 @@
--- Internal. One row per failure and sign that applies to it. This is the table of causes.
+-- Internal. One row per failure and sign that applies to it. It says when each applies.
 --
 -- precedence: Place of the sign among those of its failure, from 1. The first is the cause.
--- cause: Why the simulation failed, such as wrong_arguments or handed_off.
 -- detail: What the cause concerns: the tool and arguments, the limit, the fact or the assertion.
 -- message_index: The turning point: the message at which it went wrong. Null if there is none.
 create or replace view ordered_signs as

@@ -6,8 +6,8 @@ with unmatched as (
         simulation_key,
         is_gold,
         action_index
-    from scoped_writes
-    where rule = 'effective' and actor = 'agent' and (is_misaligned or is_omitted)
+    from scoped_mismatches
+    where rule = 'effective' and actor = 'agent' and (is_misaligned or is_gold)
 ),
 
 -- Only lists can be out of order, which spares most of the parsing.
@@ -15,25 +15,17 @@ candidates as (
     select write_actions.*
     from write_actions
     semi join unmatched using (simulation_key, is_gold, action_index)
+    window same_simulation as (partition by simulation_key)
     qualify
         sum(if(is_gold, 1, -1)) over same_simulation = 0
         and bool_and(contains(comparable, '[')) over same_simulation
-    window same_simulation as (partition by simulation_key)
 ),
 
 paired_lists as (
     select
         tool,
-        map_from_entries(list((member, partners))) as partners
-    from (
-        select
-            tool,
-            unnest([argument, names]) as member,
-            [argument, names] as partners
-        from equivalences
-        where kind = 'paired'
-        qualify row_number() over (partition by tool, member order by partners) = 1
-    )
+        arg_max(sorted_with, cardinality(sorted_with)) as partners
+    from tool_equivalences
     group by tool
 ),
 

@@ -20,7 +20,7 @@ select
     coalesce(
         not list_contains(simulations.reward_basis, 'DB'), not simulations.is_db_match, false
     ) as is_unseen
-from scoped_writes as writes
+from scoped_mismatches as writes
 inner join scored_simulations as sims using (simulation_key)
 inner join simulations using (simulation_key)
 where

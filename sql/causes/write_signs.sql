@@ -15,14 +15,14 @@ with per_tool as (
         simulation_key,
         tool,
         count(*) filter (where actor = 'agent' and is_misaligned) as misaligned,
-        count(*) filter (where actor = 'agent' and is_failed_call) as failed_calls,
-        count(*) filter (where actor = 'agent' and is_omitted) as omitted,
-        bool_or(actor = 'both' and is_omitted) as is_omitted_by_anyone,
-        bool_or(is_omitted and not is_agents) as is_omitted_by_user,
+        count(*) filter (where actor = 'agent' and not is_gold) as failed_calls,
+        count(*) filter (where actor = 'agent' and is_gold) as omitted,
+        bool_or(actor = 'both' and is_gold) as is_omitted_by_anyone,
+        bool_or(is_gold and not is_agents) as is_omitted_by_user,
         min(message_index) filter (where actor = 'agent' and is_misaligned) as misaligned_at,
         min(message_index) filter (where actor = 'agent' and is_rejected) as rejected_at
-    from scoped_writes
-    where rule = 'effective' and partner_index is null
+    from scoped_mismatches
+    where rule = 'effective'
     group by simulation_key, tool
 )
 

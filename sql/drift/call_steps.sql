@@ -5,6 +5,7 @@ create or replace view call_steps as
 select
     simulation_key,
     call_index,
+    message_index,
     tool,
     is_write,
     is_aligned,

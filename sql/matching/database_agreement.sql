@@ -3,6 +3,7 @@
 --
 -- misaligned: Accepted writes, by anyone, that take no gold write.
 -- omitted: Gold writes, of anyone, that no accepted call takes.
+-- omitted_gold: The gold_index of each of those.
 -- agrees: Whether there is no drift exactly when the database matches.
 -- has_needless_gold: Whether the database matches though gold is omitted and no write is wrong.
 create or replace view database_agreement as
@@ -10,9 +11,9 @@ with mismatches as (
     select
         simulation_key,
         count(*) filter (where is_misaligned) as misaligned,
-        count(*) filter (where is_omitted) as omitted
-    from scoped_writes
-    where rule = 'effective' and actor = 'both' and (is_misaligned or is_omitted)
+        list_sort(list(action_index) filter (where is_gold)) as omitted_gold
+    from scoped_mismatches
+    where rule = 'effective' and actor = 'both' and (is_misaligned or is_gold)
     group by simulation_key
 )
 
@@ -23,7 +24,8 @@ select
     sims.task_id,
     sims.is_db_match,
     coalesce(mismatches.misaligned, 0) as misaligned,
-    coalesce(mismatches.omitted, 0) as omitted,
+    coalesce(len(mismatches.omitted_gold), 0) as omitted,
+    mismatches.omitted_gold,
     sims.is_db_match = (mismatches.simulation_key is null) as agrees,
     sims.is_db_match and coalesce(mismatches.misaligned = 0, false) as has_needless_gold
 from scored_simulations as sims

@@ -6,6 +6,7 @@ create or replace view judged_calls as
 select
     typed_calls.simulation_key,
     typed_calls.call_index,
+    typed_calls.message_index,
     typed_calls.turn,
     typed_calls.tool,
     typed_calls.is_write,

@@ -4,11 +4,7 @@
 -- is_attempt: Whether the call accounts for the omission of that gold write. Each accounts for one.
 -- kind: repeat, wrong_arguments or outside_gold. Null for a right call that was left out.
 create or replace view scoped_pairings as
-with writes as (
-    select * from scoped_writes
-),
-
-candidates as (
+with candidates as (
     select
         calls.rule,
         calls.actor,
@@ -18,18 +14,18 @@ candidates as (
         pairs.call_index,
         pairs.gold_index,
         pairs.distance,
-        gold.partner_index as taken_by,
+        takers.call_index as taken_by,
         if(calls.rule = 'exact', pairs.is_exact_match, pairs.is_effective_match) as is_match
-    from writes as calls
+    from scoped_mismatches as calls
     inner join write_pairs as pairs
         on calls.simulation_key = pairs.simulation_key and calls.action_index = pairs.call_index
-    inner join writes as gold
+    left join scoped_matches as takers
         on
-            calls.rule = gold.rule
-            and calls.actor = gold.actor
-            and pairs.simulation_key = gold.simulation_key
-            and pairs.gold_index = gold.action_index
-    where calls.is_failed_call and gold.is_gold
+            calls.rule = takers.rule
+            and calls.actor = takers.actor
+            and pairs.simulation_key = takers.simulation_key
+            and pairs.gold_index = takers.gold_index
+    where not calls.is_gold and (calls.actor = 'both' or pairs.is_agents)
 ),
 
 omitted as (

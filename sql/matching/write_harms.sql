@@ -11,7 +11,7 @@ select
         when bool_or(is_misaligned and rule = 'effective') then 'harmful'
         else 'harmless'
     end as harm
-from scoped_writes
+from scoped_mismatches
 where actor = gd_actor() and is_misaligned
 group by simulation_key, tool, action_index, is_rejected
 having bool_or(rule = gd_rule());

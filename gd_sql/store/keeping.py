@@ -1,0 +1,146 @@
+"""Computing a costly view once in a session, a range of simulations at a time."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from itertools import count
+from typing import NamedTuple
+
+from gd_sql.store.database import CATALOG
+
+# A simulation's scores depend on no other's, so large warehouses are scored in batches.
+BATCH_SIMULATIONS = 40_000
+# What does not fit is spilled to disk. Python and Arrow need the rest of 2 GB.
+_MEMORY_LIMIT = "1200MB"
+
+IN_RANGE = "simulation_key between getvariable('gd_first_key') and getvariable('gd_last_key')"
+
+
+class Keepable(NamedTuple):
+    """The settings that a view follows, and the views under it that are worth keeping first."""
+
+    settings: str
+    under: str = ""
+
+
+KEEPABLE = {
+    "earlier_copies": Keepable("by"),
+    "simulation_status": Keepable("by", "earlier_copies"),
+    "check_parity": Keepable("by"),
+    "scoped_matches": Keepable("actor"),
+    "scoped_mismatches": Keepable("actor", "scoped_matches"),
+    "scoped_pairings": Keepable("actor", "scoped_mismatches"),
+    "scoped_diffs": Keepable("actor", "scoped_pairings"),
+    "write_matches": Keepable("rule actor", "scoped_matches"),
+    "nearest_gold": Keepable("rule actor", "scoped_pairings"),
+    "tool_demand": Keepable("rule actor"),
+    "tool_tallies": Keepable("rule actor by", "simulation_status scoped_mismatches tool_demand"),
+    "database_agreement": Keepable("actor by", "simulation_status scoped_mismatches"),
+    "argument_diffs": Keepable("rule actor by", "simulation_status scoped_diffs"),
+    "differing_leaves": Keepable("rule actor", "scoped_diffs"),
+    "step_tallies": Keepable("rule actor basis", "scoped_matches"),
+    "step_drift": Keepable("rule actor basis window", "scoped_matches"),
+    "call_basis_gd": Keepable("rule actor basis window", "scoped_matches"),
+    "simulation_scores": Keepable("rule actor basis window by", "simulation_status scoped_matches"),
+    "ordered_signs": Keepable("actor by", "simulation_status scoped_mismatches"),
+    "first_signs": Keepable("actor by", "ordered_signs"),
+    "failure_signs": Keepable("actor by", "ordered_signs scoped_diffs"),
+    "failure_causes": Keepable("actor by", "failure_signs"),
+    "suspect_signs": Keepable("rule actor by", "first_signs scoped_diffs database_agreement"),
+}
+# The one kept view that sets simulations beside each other.
+_ACROSS_SIMULATIONS = "earlier_copies"
+
+
+class Keeper:
+    """Keeps by shadowing: a temporary view hides the stored one of its name from every view that
+    reads it. So no view needs to know what is kept.
+    """
+
+    def __init__(self, run: Callable[[str], object], settings: Mapping[str, object]) -> None:
+        self._run = run
+        self._settings = settings
+        self._kept: dict[tuple[object, ...], str] = {}
+        self._shadows: dict[str, str | None] = {}
+        self._numbers = count()
+        self._ranges: list[tuple[int, int]] = []
+
+    def cover(self, spans: list[tuple[int, int]]) -> None:
+        """Start again, on the simulations whose keys lie in these half-open spans."""
+        self._forget(set(self._kept))
+        self._ranges = []
+        room = 0
+        for start, stop in sorted(spans):
+            while start < stop:
+                if not room:
+                    self._ranges.append((start, start))
+                    room = BATCH_SIMULATIONS
+                taken = min(room, stop - start)
+                start, room = start + taken, room - taken
+                self._ranges[-1] = (self._ranges[-1][0], start - 1)
+
+    @property
+    def is_batched(self) -> bool:
+        return len(self._ranges) > 1
+
+    def keep(self, view: str) -> None:
+        if (key := self._key(view)) in self._kept:
+            return
+        for under in KEEPABLE[view].under.split():
+            self.keep(under)
+        table, rows = f"kept_{next(self._numbers)}", f"from {CATALOG}.main.{view}"
+        for batch in [0] if view == _ACROSS_SIMULATIONS else self._each_range():
+            self._run(
+                f"insert into {table} {rows}" if batch else f"create temp table {table} as {rows}"
+            )
+        self._kept[key] = table
+        self.follow_settings()
+
+    def batches(self) -> Iterator[int]:
+        """Show one range of simulations after another. What is kept in a batch ends with it."""
+        self.keep(_ACROSS_SIMULATIONS)
+        for batch in self._each_range():
+            with self._only(batch):
+                yield batch
+
+    def follow_settings(self) -> None:
+        """Point each view at what was kept for the current settings, or back at its definition."""
+        for view in KEEPABLE:
+            table = self._kept.get(self._key(view))
+            if table != self._shadows.get(view):
+                create = f"create or replace temp view {view} as from {table} where {IN_RANGE}"
+                self._run(create if table else f"drop view temp.main.{view}")
+                self._shadows[view] = table
+
+    def _each_range(self) -> Iterator[int]:
+        if not self.is_batched:
+            yield 0
+            return
+        self._run(f"set memory_limit = '{_MEMORY_LIMIT}'")
+        for batch, (first, last) in enumerate(self._ranges):
+            self._run(key_range(first, last))
+            yield batch
+        self._run(key_range(self._ranges[0][0], self._ranges[-1][1]))
+
+    @contextmanager
+    def _only(self, batch: int) -> Iterator[None]:
+        if not self.is_batched:
+            yield
+            return
+        ranges, before = self._ranges, set(self._kept)
+        self._ranges = [ranges[batch]]
+        yield
+        self._ranges = ranges
+        self._forget(self._kept.keys() - before)
+
+    def _forget(self, keys: set[tuple[object, ...]]) -> None:
+        tables = [self._kept.pop(key) for key in keys]
+        self.follow_settings()
+        for table in tables:
+            self._run(f"drop table {table}")
+
+    def _key(self, view: str) -> tuple[object, ...]:
+        return (view, *(self._settings[name] for name in KEEPABLE[view].settings.split()))
+
+
+def key_range(first: int, last: int) -> str:
+    return f"set variable gd_first_key = {first:d}; set variable gd_last_key = {last:d}"
