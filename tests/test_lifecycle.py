@@ -1,7 +1,12 @@
-"""A run is counted once, however its file grows, moves or is copied."""
+"""A run's life: no ingest deletes, merges or relabels a run other than the one the file is.
 
+1. A file with a stored run's conversations and grades is that run.
+2. A file of the same launch replaces the run at its path, or one that it holds whose path is gone.
+3. Anything else is a new run.
+"""
+
+import gzip
 import os
-import random
 import shutil
 import sys
 
@@ -11,28 +16,159 @@ from builders import as_directory, call, gold, run, save, simulation, small_run
 from gd_sql import InputError, QueryError
 
 
-def regraded():
-    document = small_run()
-    document["simulations"][1]["reward_info"]["reward"] = 1.0
+def launch(rewards, **options):
+    """A run with one conversation per key of `rewards`, such as {"a": 1, "b": 0}."""
+    conversations = [
+        simulation(call(), id=name, task=name, reward=reward) for name, reward in rewards.items()
+    ]
+    return run(conversations, {name: [gold()] for name in rewards}, **options)
+
+
+def without_ids(document):
+    for each in document["simulations"]:
+        del each["id"]
     return document
 
 
-def grown():
-    document = small_run(num_trials=4)
-    document["simulations"].append(simulation(call(), trial=3, id="d"))
-    return document
+def stored(lab):
+    """Each run's label and rewards, by its name."""
+    rows = lab.rows(
+        "select run_name, if(has_experiment, experiment, null), task_id, reward "
+        "from runs inner join simulations using (run_id)"
+    )
+    found = {name: (label, {}) for name, label, _, _ in rows}
+    for name, _, task, reward in rows:
+        assert task not in found[name][1]
+        found[name][1][task] = reward
+    return found
 
 
-def names(lab):
-    return [name for (name,) in lab.rows("select run_name from runs order by 1")]
+def statuses(report):
+    return {each.path.name: each.status for each in report.runs}
 
 
-def test_a_regraded_run_keeps_its_id_and_labels(lab):
-    first = lab.load(small_run(), "run.json", experiment="e")
+def zipped(path):
+    path.with_name(f"{path.name}.gz").write_bytes(gzip.compress(path.read_bytes()))
+    path.unlink()
+
+
+GRADED = {"a": 1, "b": 0}
+REGRADED = {"a": 1, "b": 1}
+GROWN = {"a": 1, "b": 0, "c": 1}
+
+
+def test_a_run_grows_after_its_regraded_copy_is_deleted(lab):
+    lab.load(launch(GRADED), "a.json", experiment="first")
+    lab.load(launch(REGRADED), "copy.json", experiment="second").path.unlink()
+    assert lab.load(launch(GROWN), "a.json").status == "replaced"
+    assert stored(lab) == {"a": ("first", GROWN), "copy": ("second", REGRADED)}
+
+
+def test_a_run_and_its_regraded_copy_are_both_gzipped(lab):
+    first = lab.load(launch(GRADED), "z.json", experiment="first")
+    zipped(lab.load(launch(REGRADED), "a.json", experiment="second").path)
+    zipped(first.path)
+    assert statuses(lab.ingest(lab.folder)) == {"a.json.gz": "moved", "z.json.gz": "moved"}
+    assert stored(lab) == {"z": ("first", GRADED), "a": ("second", REGRADED)}
+
+
+def test_a_regraded_copy_of_an_archived_run(lab):
+    lab.load(launch(GRADED), "a.json", experiment="first").path.unlink()
+    assert lab.load(launch(REGRADED), "copy.json").status == "added"
+    assert stored(lab) == {"a": ("first", GRADED), "copy": (None, REGRADED)}
+
+
+def test_a_labelled_subset(lab):
+    lab.load(launch(GROWN), "full.json", experiment="all")
+    lab.load(launch({"b": 0}), "subset.json", experiment="hard")
+    assert stored(lab) == {"full": ("all", GROWN), "subset": ("hard", {"b": 0})}
+
+
+def test_two_shards_and_their_merge(lab):
+    lab.load(launch(GRADED), "train.json", experiment="seen")
+    lab.load({**launch({"c": 1}), "timestamp": "2026-02-02"}, "test.json", experiment="unseen")
+    lab.load(launch(GROWN), "merged.json")
+    assert stored(lab) == {
+        "train": ("seen", GRADED),
+        "test": ("unseen", {"c": 1}),
+        "merged": (None, GROWN),
+    }
+    assert lab.one("select count(*), sum(reward) from pooled_scores", by="domain") == (3, 2)
+
+
+@pytest.mark.parametrize("is_backup_known", [True, False])
+@pytest.mark.parametrize("backup", ["a_old", "0_old"])
+def test_a_run_shrinks_beside_its_backup(lab, backup, is_backup_known):
+    six, four = dict.fromkeys("abcdef", 1), dict.fromkeys("abcd", 1)
+    path = lab.load(launch(six), "a.json", experiment="first").path
+    shutil.copy(path, lab.folder / f"{backup}.json")
+    if is_backup_known:
+        assert statuses(lab.ingest(lab.folder))[f"{backup}.json"] == "copy"
+    save(launch(four), path)
+    assert statuses(lab.ingest(lab.folder)) == {"a.json": "replaced", f"{backup}.json": "added"}
+    assert stored(lab) == {"a": ("first", four), backup: (None, six)}
+
+
+def test_a_run_of_infrastructure_errors_is_resumed(lab):
+    failed = [
+        simulation(task=name, messages=[], termination_reason="infrastructure_error")
+        for name in GRADED
+    ]
+    lab.load(run(failed), "a.json", experiment="first")
+    assert lab.load(launch(GRADED), "a.json").status == "replaced"
+    assert stored(lab) == {"a": ("first", GRADED)}
+
+
+@pytest.mark.parametrize("rewards", [GRADED, REGRADED])
+def test_another_models_run_is_saved_over_the_file(lab, rewards):
+    lab.load(without_ids(launch(GRADED)), "a.json", experiment="first")
+    second = lab.load(without_ids(launch(rewards, model="other")), "a.json")
+    assert second.status == "added"
+    assert stored(lab) == {"a": ("first", GRADED), second.run_name: (None, rewards)}
+    assert statuses(lab.ingest(lab.folder)) == {"a.json": "unchanged"}
+
+
+def test_a_run_is_the_same_however_it_is_packed(lab):
+    lab.load(small_run(), "a.json")
+    before = lab.contents()
+    as_directory(small_run(), lab.folder / "folder")
+    zipped(save(small_run(), lab.folder / "indented.json", indent=4, sort_keys=True))
+    assert sorted(statuses(lab.ingest(lab.folder)).values()) == ["copy", "copy", "unchanged"]
+    assert lab.contents() == before
+
+
+def test_two_files_swap_names_and_one_grows(lab):
+    lab.load(launch(GRADED), "a.json", experiment="first")
+    lab.load(launch(REGRADED), "b.json", experiment="second")
+    save(launch(REGRADED), lab.folder / "a.json")
+    save(launch(GRADED), lab.folder / "b.json")
+    assert statuses(lab.ingest(lab.folder)) == {"a.json": "moved", "b.json": "moved"}
+    lab.load(launch(GROWN), "b.json")
+    assert stored(lab) == {"a": ("first", GROWN), "b": ("second", REGRADED)}
+
+
+@pytest.mark.parametrize(("model", "status"), [("m", "replaced"), ("other", "added")])
+def test_a_run_moves_and_grows(lab, model, status):
+    lab.load(launch(GRADED), "a.json").path.unlink()
+    assert lab.load(launch(GROWN, model=model), "b.json").status == status
+
+
+def test_a_file_with_no_header_replaces_only_a_run_that_it_holds(lab):
+    def load(rewards):
+        return lab.load(launch(rewards)["simulations"], "a.json").status
+
+    history = [GRADED, REGRADED, GROWN, {"a": 1, "c": 1}]
+    assert list(map(load, history)) == ["added", "replaced", "replaced", "added"]
+    assert [rewards for _, rewards in stored(lab).values()] in (history[2:], history[:1:-1])
+
+
+def test_a_replaced_run_keeps_its_id_and_labels(lab):
+    first = lab.load(launch(GROWN), "run.json", experiment="e")
     lab.cli("rename", "run", "mine")
-    assert lab.load(regraded(), "run.json").status == "replaced"
-    assert lab.one("select run_id, run_name, experiment from runs") == (first.run_id, "mine", "e")
-    assert lab.scores("count(*), sum(reward)") == (3, 2)
+    printed = lab.cli("ingest", save(launch(REGRADED), first.path)).stdout
+    assert "replaced mine (2 simulations, was 3)" in printed
+    assert lab.one("select run_id from runs") == first.run_id
+    assert stored(lab) == {"mine": ("e", REGRADED)}
 
 
 def test_a_touched_file_is_unchanged(lab):
@@ -42,42 +178,23 @@ def test_a_touched_file_is_unchanged(lab):
     assert lab.rows("from runs") == before
 
 
-def test_a_copy_and_a_move(lab):
-    path = lab.load(small_run()).path
-    copy = shutil.copy(path, lab.folder / "copy.json")
-    assert [run.status for run in lab.ingest([path, copy]).runs] == ["unchanged", "copy"]
-    moved = path.rename(lab.folder / "moved.json")
-    assert lab.ingest(moved).runs[0].status == "moved"
-    assert lab.load(regraded(), "moved.json").status == "replaced"
-    assert lab.scores("count(*)") == 3
+def test_an_empty_run_that_grows(lab):
+    lab.load({**small_run(), "simulations": []}, "run.json")
+    assert lab.load(small_run(), "run.json").status == "replaced"
 
 
-@pytest.mark.parametrize("together", [True, False])
-@pytest.mark.parametrize("order", [1, -1])
-def test_a_backup_beside_the_grown_run(lab, order, together):
-    paths = [save(small_run(), lab.folder / "backup.json"), save(grown(), lab.folder / "run.json")]
-    for _ in range(2):
-        for chosen in [paths[::order]] if together else paths[::order]:
-            lab.ingest(chosen)
-        assert lab.scores("count(*), count(distinct run_id)") == (4, 1)
+def test_a_file_is_renamed_to_make_room(lab):
+    lab.load(launch(GRADED), "run.json").path.rename(lab.folder / "old.json")
+    save(launch({"x": 0}, model="next"), lab.folder / "run.json")
+    assert statuses(lab.ingest(lab.folder)) == {"run.json": "added", "old.json": "moved"}
+    assert lab.load(launch(REGRADED), "old.json").status == "replaced"
 
 
-def test_a_moved_run_that_redid_its_errors(lab):
-    document = small_run()
-    document["simulations"].append(
-        simulation(messages=[], termination_reason="infrastructure_error")
-    )
-    lab.load(document)
-    assert lab.load(grown()).status == "replaced"
-    assert lab.scores("count(*), count(unscored_reason)") == (4, 0)
-
-
-def test_a_regraded_copy_is_a_second_run_only_while_the_first_file_exists(lab, other_lab):
-    lab.load(small_run())
-    assert lab.load(regraded()).status == "added"
-    assert lab.one("select count(*) from audit_shared_conversations") == 6
-    other_lab.load(small_run()).path.unlink()
-    assert other_lab.load(regraded()).status == "replaced"
+def test_the_domain_is_the_users_once_set(lab):
+    lab.load(launch(GRADED), "run.json")
+    lab.rename("run", domain="shop")
+    lab.load(launch(GROWN), "run.json")
+    assert lab.one("select domain, stated_domain, simulations from runs") == ("shop", "retail", 3)
 
 
 def test_runs_that_share_a_file_name_ids_and_a_timestamp(lab):
@@ -87,23 +204,8 @@ def test_runs_that_share_a_file_name_ids_and_a_timestamp(lab):
     save(other, lab.folder / "y/out/results.json")
     save(small_run(model="other"), lab.folder / "z/results.json")
     lab.ingest(lab.folder)
-    assert names(lab) == ["x/out", "y/out", "z"]
+    assert lab.rows("select run_name from runs order by 1") == [("x/out",), ("y/out",), ("z",)]
     assert lab.scores("count(*), sum(aligned), count(distinct experiment)") == (9, 3, 3)
-
-
-def test_another_run_saved_over_the_file_loses_nothing(lab):
-    for model in "abc":
-        lab.load(run([simulation(call())], [gold()], model=model), "run.json")
-    assert lab.one("select count(distinct run_name), count(distinct agent_model) from runs") == (
-        3,
-        3,
-    )
-    assert lab.ingest(lab.folder / "run.json").runs[0].status == "unchanged"
-
-
-def test_an_empty_run_that_grows(lab):
-    lab.load({**small_run(), "simulations": []}, "run.json")
-    assert lab.load(small_run(), "run.json").status == "replaced"
 
 
 def test_experiments(lab):
@@ -119,6 +221,12 @@ def test_experiments(lab):
     assert lab.one("select experiment, domain from runs", runs=["b"]) == ("b", "shop")
 
 
+def test_a_label_does_not_capture_a_run_of_that_name(lab):
+    lab.load(small_run(), "baseline.json")
+    with pytest.raises(QueryError, match="would be pooled"):
+        lab.load(small_run(model="x"), experiment="baseline")
+
+
 def test_remove(lab, other_lab):
     other_lab.load(small_run())
     lab.load(small_run())
@@ -127,76 +235,6 @@ def test_remove(lab, other_lab):
     lab.cli("remove", "extra")
     assert lab.contents() == other_lab.contents()
     assert lab.ingest(path).runs[0].status == "added"
-
-
-@pytest.mark.parametrize("seed", range(12))
-def test_the_order_of_ingest_does_not_matter_and_a_second_changes_nothing(lab, seed):
-    whole = grown()
-    a, b, c, d = whole["simulations"]
-    errors = [
-        simulation(messages=[], termination_reason="infrastructure_error", trial=t)
-        for t in range(5)
-    ]
-    documents = [{**whole, "simulations": part} for part in ([a, b], [c, d], [a, *errors], [d, b])]
-    documents += [whole, whole, b, [a, c], small_run(model="other")]
-    documents[-1]["simulations"] = [simulation(call())]
-    rng = random.Random(seed)
-    paths = [save(each, lab.folder / f"{n}.json") for n, each in enumerate(documents)]
-    rng.shuffle(paths)
-    cut = rng.randrange(len(paths))
-    for group in (paths[:cut], paths[cut:], paths):
-        lab.ingest(group)
-        if paths[-1] in group:
-            assert lab.scores("count(*), count(unscored_reason), count(distinct run_id)") == (
-                5,
-                0,
-                2,
-            )
-    before = lab.path.read_bytes()
-    assert {run.status for run in lab.ingest(paths).runs} == {"unchanged", "copy"}
-    assert lab.path.read_bytes() == before
-
-
-@pytest.mark.parametrize("is_backup_known", [True, False])
-def test_a_backup_becomes_a_run_when_the_original_is_regraded(lab, is_backup_known):
-    lab.load(small_run(), "run.json")
-    backup = save(small_run(), lab.folder / "backup.json")
-    if is_backup_known:
-        lab.ingest(backup)
-    save(regraded(), lab.folder / "run.json")
-    for _ in range(2):
-        lab.ingest(lab.folder)
-        found = lab.rows("select group_name, successes from score_summary order by 1")
-        assert found == [("backup", 1), ("run", 2)]
-
-
-def test_ingest_points_out_conversations_that_an_earlier_run_holds(lab):
-    lab.load(small_run())
-    printed = lab.cli("ingest", save(regraded(), lab.folder / "new.json")).stdout
-    assert "another run also holds: 3" in printed
-
-
-def test_a_file_that_is_renamed_to_make_room(lab):
-    lab.load(small_run(), "run.json").path.rename(lab.folder / "old.json")
-    save(run([simulation(call())], [gold()], model="next"), lab.folder / "run.json")
-    assert [each.status for each in lab.ingest(lab.folder).runs] == ["added", "moved"]
-    assert lab.load(regraded(), "old.json").status == "replaced"
-
-
-def test_a_run_that_shrinks_says_so(lab):
-    lab.load(grown(), "run.json")
-    printed = lab.cli("ingest", save(small_run(), lab.folder / "run.json")).stdout
-    assert "replaced run (3 simulations, was 4)" in printed
-
-
-def test_little_in_common_is_not_the_same_run(lab):
-    failed = {"task_id": 0, "trial": 0, "traj": [], "info": {"error": "Boom"}}
-    spoken = [
-        {"task_id": n, "trial": 0, "traj": [{"role": "user", "content": "Hi"}]} for n in range(5)
-    ]
-    lab.load([failed], "a.json")
-    assert lab.load([failed, *spoken[:3]], "b.json").status == "added"
-    assert lab.load(spoken[2:], "b.json").status == "added"
 
 
 def test_the_files_of_a_directory_are_not_runs_too(lab):
@@ -217,34 +255,3 @@ def test_links_and_undecodable_names(lab):
     report = lab.ingest([folder / "results.json", folder / "**/*.json", odd], strict=False)
     assert [each.simulations for each in report.runs] == [3]
     assert "not valid Unicode" in report.errors[0].cause
-
-
-def test_a_label_does_not_capture_a_run_of_that_name(lab):
-    lab.load(small_run(), "baseline.json")
-    with pytest.raises(QueryError, match="would be pooled"):
-        lab.load(small_run(model="x"), experiment="baseline")
-
-
-def test_the_domain_follows_the_file_unless_the_user_set_it(lab):
-    for domain in ("retial", "retail"):
-        lab.load(small_run(domain=domain), "run.json")
-    assert lab.one("select domain from runs") == "retail"
-    lab.rename("run", domain="shop")
-    lab.load(grown(), "run.json")
-    assert lab.one("select domain, stated_domain from runs") == ("shop", "retail")
-
-
-def test_a_run_does_not_take_the_name_of_a_loose_simulation_that_it_holds(lab):
-    lab.load(small_run()["simulations"][0], "loose.json")
-    lab.load(small_run(), "whole.json")
-    assert names(lab) == ["whole"]
-
-
-def test_shards_ingested_again_beside_the_file_that_merges_them(lab):
-    whole = grown()
-    for name, part in (("first", slice(2)), ("second", slice(2, None))):
-        lab.load({**whole, "simulations": whole["simulations"][part]}, f"{name}.json")
-    save(whole, lab.folder / "merged.json")
-    printed = lab.cli("ingest", lab.folder).stdout
-    assert printed.count("already in first, not counted again") == 2
-    assert "replaced first (4 simulations, was 2)" in printed
