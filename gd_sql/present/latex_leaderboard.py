@@ -1,11 +1,15 @@
 """The leaderboard as a paper's main table: models as rows, and domains as columns."""
 
+import re
+
 from gd_sql.analysis.leaderboard import Standing
 from gd_sql.present import text
 from gd_sql.present.latex_pieces import (
     FOOTNOTE,
+    LONGEST_NAME,
     SCRIPT,
     TEXT_WIDTH,
+    TINY,
     assembled,
     line,
     spanning_lines,
@@ -29,14 +33,16 @@ _HEADINGS = {
 # With several domains, the second three columns go in a panel under the first three.
 _PANELS = (list(_HEADINGS)[:3], list(_HEADINGS)[3:])
 _DOMAINS_ACROSS = 3
-_LONGEST_NAME = 56
 _LONGEST_DOMAIN = 20
+_DOMAIN_GAP = 2 * FOOTNOTE.gap
+_COUNTS = ("tasks", "coverage")
+_STYLES = {"best": "textbf", "tied": "underline", "apart": "textit"}
 _BOLD = 1.15
 _LEGEND = (
-    r"Percentages, with 95\% intervals where enough tasks vary. \textbf{Bold}: the best. "
+    r"Percentages, with [95\% intervals] where enough tasks vary. \textbf{Bold}: the best. "
     r"\underline{Underlined}: cannot be told from the best (paired by task, Holm's correction). "
-    r"$n$: tasks. Drift: total drift. GD: goal drift. Omit.: omission rate. "
-    r"Cov.: conversations that have a GD."
+    r"$n$:~tasks. Drift:~total drift. GD:~goal drift. Omit.:~omission rate. "
+    r"Cov.:~conversations that have a GD."
 )
 
 
@@ -67,22 +73,28 @@ def _block(
 ) -> tuple[list[str], float]:
     """A tabular of these domains, and its width."""
     rows = {name: row for name, row in rows.items() if row.keys() & set(domains)}
-    numbers_width = sum(
+    numbers_width = _DOMAIN_GAP * len(domains) + sum(
         2 * FOOTNOTE.gap + _width(columns, [row[domain] for row in rows.values() if domain in row])
         for domain in domains
         for columns in zip(*panels, strict=True)
     )
-    names = shortened(rows, _LONGEST_NAME)
+    names = shortened(rows, LONGEST_NAME)
     name_width = min(TEXT_WIDTH - numbers_width, max(map(FOOTNOTE.width, names.values())))
+    # An empty column stands before each domain, to keep it apart from its neighbour.
     titles = shortened(domains, _LONGEST_DOMAIN)
-    body = spanning_lines(["", *(titles[domain] for domain in domains for _ in panels[0])])
+    spans = [title for domain in domains for title in ("", *[titles[domain]] * len(panels[0]))]
+    body = spanning_lines(["", *spans], trim="")
     for panel in panels:
-        body += [r"\midrule"] * (panel is not panels[0])
-        body += [line(["", *(_HEADINGS[c] for _ in domains for c in panel)]), r"\midrule"]
+        headings = ["", *(_HEADINGS[column] for column in panel)] * len(domains)
+        body += [r"\midrule"] * (panel is not panels[0]) + [line(["", *headings]), r"\midrule"]
         for name, row in rows.items():
-            cells = (_cell(row.get(domain), c, marks) for domain in domains for c in panel)
+            cells = [
+                cell
+                for domain in domains
+                for cell in ("", *(_cell(row.get(domain), column, marks) for column in panel))
+            ]
             body.append(line([wrapping(names[name], name_width, FOOTNOTE), *cells]))
-    alignments = "".join("r" if c in ("tasks", "coverage") else "l" for c in panels[0])
+    alignments = "c" + "".join("r" if column in _COUNTS else "l" for column in panels[0])
     return tabular("l" + alignments * len(domains), body), name_width + numbers_width
 
 
@@ -93,31 +105,33 @@ def _cell(row: Standing | None, column: str, marks: dict[str, str]) -> str:
         return "--"
     value = _value(row, column)
     # Digits are equally wide, so this lines up the units.
-    padding = r"\phantom{0}" * (len(value) == 1 and column not in ("tasks", "coverage"))
-    style = {"best": "textbf", "tied": "underline"}.get(row.get(f"{column}_mark") or "")
-    if style := "textit" if row["set_apart"] else style:
-        value = rf"\{style}{{{value}}}"
-    if column == "tasks":
-        return (f"$^{{{marks[row['note']]}}}$" if row["note"] else "") + value
-    ends = interval(row, column).replace("-", "--") if column != "coverage" else ""
-    return padding + value + (rf"\,{{\scriptsize\,{ends}}}" if ends else "")
+    padding = r"\phantom{0}" * (len(value) == 1 and column not in _COUNTS)
+    mark = "apart" if row["set_apart"] else row.get(f"{column}_mark")
+    if mark:
+        value = rf"\{_STYLES[mark]}{{{value}}}"
+    if column == "tasks" and row["note"]:
+        return f"$^{{{marks[row['note']]}}}${value}"
+    ends = _ends(row, column)
+    return padding + value + (rf"\,{{{TINY.command}{ends}}}" if ends else "")
 
 
 def _value(row: Standing, column: str) -> str:
     return str(row[column]) if column == "tasks" else hundredths(row[column])
 
 
+def _ends(row: Standing, column: str) -> str:
+    ends = "" if column in _COUNTS else interval(row, column)
+    return ends and f"[{ends.replace('-', ',')}]"
+
+
 def _width(columns: tuple[str, ...], standings: list[Standing]) -> float:
     """Of one column of the tabular, which holds one of `columns` in each panel."""
-    widths = [FOOTNOTE.width("Success0" if "success_rate" in columns else "Cov.")]
+    widths = [FOOTNOTE.width(re.sub(r"\$.*\$", "0", _HEADINGS[column])) for column in columns]
     for column in columns:
         for row in standings:
-            width = _BOLD * FOOTNOTE.width(_value(row, column).zfill(2))
-            if column == "tasks":
-                width += SCRIPT.width("m") * bool(row["note"])
-            elif column != "coverage":
-                width = max(width + SCRIPT.width(" " + interval(row, column)), 28)
-            widths.append(width)
+            value = _BOLD * FOOTNOTE.width(_value(row, column).zfill(2))
+            mark = SCRIPT.width("m") if column == "tasks" and row["note"] else 0
+            widths.append(value + mark + TINY.width(_ends(row, column)) + 1)
     return max(widths)
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from gd_sql.present import text
 
 TEXT_WIDTH = 5.5 * 72.27  # In points, as are all lengths here.
+LONGEST_NAME = 56
 
 _LEAST_NOTE_WIDTH = 240.0
 # In ems, rounded up from Computer Modern, which is wider than the fonts that journals use instead.
@@ -38,6 +39,7 @@ class Font(NamedTuple):
 SMALL = Font(r"\small", 9.3, 4)
 FOOTNOTE = Font(r"\footnotesize", 8.55, 2.5)
 SCRIPT = Font(r"\scriptsize", 8.0, 2)
+TINY = Font(r"\fontsize{6}{6}\selectfont", 7.35, 0)
 
 
 def line(row: Iterable[str]) -> str:
@@ -58,7 +60,7 @@ def wrapping(words: str, width: float, font: Font) -> str:
     return rf"\parbox[t]{{{width:.0f}pt}}{{\raggedright\hangindent=0.5em {body}\strut}}"
 
 
-def spanning_lines(spans: Sequence[str]) -> list[str]:
+def spanning_lines(spans: Sequence[str], trim: str = "(lr)") -> list[str]:
     """The headings that stand over several columns, and their rules. "" is for no heading."""
     if not any(spans):
         return []
@@ -67,7 +69,7 @@ def spanning_lines(spans: Sequence[str]) -> list[str]:
         size = len(list(columns))
         if span:
             headings.append(rf"\multicolumn{{{size}}}{{c}}{{{text.for_latex(span)}}}")
-            rules.append(rf"\cmidrule(lr){{{first}-{first + size - 1}}}")
+            rules.append(rf"\cmidrule{trim}{{{first}-{first + size - 1}}}")
         else:
             headings += [""] * size
         first += size
