@@ -1,115 +1,123 @@
-"""Comparing two runs or experiments, paired by task."""
+"""Comparing candidates with a baseline, paired by task."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import numpy as np
-
-from gd_sql.analysis.shared import counted, left_out, settings_in_words
-from gd_sql.analysis.statistics.paired import Difference, paired_difference
-from gd_sql.analysis.statistics.resampling import Resampling
+from gd_sql.analysis import comparison_movers as movers
+from gd_sql.analysis.comparison_caveats import caveats
+from gd_sql.analysis.comparison_differences import differences, shared_tasks
+from gd_sql.analysis.comparison_sides import Pair, Side, named_side, pairs_with, set_sides
+from gd_sql.analysis.comparison_verdicts import answer, verdicts
+from gd_sql.analysis.comparison_words import ALL_DOMAINS as ALL_DOMAINS
+from gd_sql.analysis.comparison_words import DEFAULT_DETECT, Record, points, table_of
+from gd_sql.analysis.shared import left_out, settings_in_words
 from gd_sql.errors import QueryError
-from gd_sql.store.quoting import literal_list
-from gd_sql.store.runs import Run, matching
 from gd_sql.store.session import Session
 from gd_sql.store.table import Table
 
-Side = tuple[str, list[Run]]
-
-ALL_DOMAINS = "all domains"
-_MEASURES = ("success_rate", "gd_mean", "omission_rate", "total_drift")
-_MOVERS = 10
-_LABELS = [("domain", "VARCHAR"), ("measure", "VARCHAR"), ("coverage", "DOUBLE")]
+_SMALLEST_DETECT = 0.001
+_VERDICT_COLUMNS = {
+    "run_a run_b domain verdict": "VARCHAR",
+    "tasks": "BIGINT",
+    "success_rate_a success_rate_b difference low high p p_holm": "DOUBLE",
+    "fixed broken": "BIGINT",
+    "detectable": "DOUBLE",
+    "trials_needed tasks_needed": "BIGINT",
+    "sentence caveats": "VARCHAR",
+    "comparison": "BIGINT",
+}
+_DIFFERENCE_COLUMNS = {
+    "domain measure": "VARCHAR",
+    "coverage": "DOUBLE",
+    "tasks": "BIGINT",
+    "a b difference low high p": "DOUBLE",
+    "note": "VARCHAR",
+    "p_holm": "DOUBLE",
+    "change": "VARCHAR",
+    "other_rule_a other_rule_b other_rule_difference": "DOUBLE",
+    "depends_on_rule": "BOOLEAN",
+    "run_a run_b": "VARCHAR",
+    "comparison": "BIGINT",
+}
+_METHOD = (
+    "Each task weighs the same. Coverage is the share of the shared tasks that have the measure on "
+    "both sides. Each interval is 95% by itself, and p comes from swapping tasks' sides."
+)
 
 
 class Comparison(NamedTuple):
+    """Every table's `comparison` column numbers the pairs from 1."""
+
+    verdicts: Table
     differences: Table
-    tools: Table
+    causes: Table
     tasks: Table
+    tools: Table
+    missing: Table
+
+
+def compare(session: Session, pairs: Sequence[Pair], detect: float = DEFAULT_DETECT) -> Comparison:
+    """`detect` is the change in success for which to work out the trials and tasks needed."""
+    if isinstance(detect, tuple):  # Until the report passes pairs.
+        pairs, detect = [Pair(Side(*pairs), Side(*detect))], DEFAULT_DETECT
+    if not _SMALLEST_DETECT <= detect <= 1:
+        raise QueryError(f"detect must be from {_SMALLEST_DETECT} to 1. 0.05 means 5 points.")
+    set_sides(session, pairs)
+    shared = shared_tasks(session, len(pairs))
+    tested = differences(session, pairs, shared)
+    warnings = caveats(session, pairs, tested)
+    judged = [
+        row | {"caveats": " ".join(warnings[row["comparison"] - 1]) or None}
+        for row in verdicts(shared, tested, detect)
+    ]
+    notes = list(dict.fromkeys(sentence for sentences in warnings for sentence in sentences))
+    return Comparison(
+        _verdict_table(pairs, judged, notes, detect),
+        _difference_table(session, pairs, tested, notes),
+        movers.causes(session, pairs),
+        movers.tasks(session, pairs),
+        movers.tools(session, pairs),
+        movers.missing(session, pairs),
+    )
 
 
 def compare_named(session: Session, a: str, b: str) -> Comparison:
-    """Compare by name in a fresh session, without scoring the runs that are on neither side."""
-    fields = ("experiment", "run_name", "run_id")
-    runs_a, runs_b = (matching(session.runs, [n], "run or experiment", *fields) for n in (a, b))
-    if both := set(runs_a) & set(runs_b):
-        raise QueryError(f"The run {min(both).run_name} is on both sides of the comparison.")
-    session.narrow(runs_a + runs_b)
-    return compare(session, (a, runs_a), (b, runs_b))
+    return compare(session, pairs_with(named_side(session.runs, a), [named_side(session.runs, b)]))
 
 
-def compare(session: Session, side_a: Side, side_b: Side) -> Comparison:
-    for variable, (_, runs) in (("gd_a", side_a), ("gd_b", side_b)):
-        session.rows(f"set variable {variable} = {literal_list(run.run_id for run in runs)}")
-    session.keep("simulation_scores")
-    table = session.table("from compared_tasks order by domain, task_id")
-    tasks = table.records()
-    shared = [task for task in tasks if task["simulations_a"] and task["simulations_b"]]
-    differences = _differences(shared, Resampling(session.resamples, session.seed)).titled(
-        f"B ({side_b[0]}) minus A ({side_a[0]}), paired by task ({settings_in_words(session)})",
-        "domain measure tasks coverage a b difference low high p note",
-        [
-            *_notices(tasks, shared),
-            left_out(session),
-            "Each task weighs the same. coverage is the share of the shared tasks that have the "
-            "measure on both sides. Intervals are 95%, and p comes from swapping tasks' sides.",
-        ],
+def _verdict_table(
+    pairs: Sequence[Pair], rows: list[Record], notes: list[str], detect: float
+) -> Table:
+    shown = "domain verdict tasks success_rate_a success_rate_b p_holm fixed broken"
+    if any(row["detectable"] is not None for row in rows):
+        shown += " detectable trials_needed"
+        notes = [
+            *notes,
+            "Where success shows no clear change, detectable is the smallest that these runs would "
+            f"find four times in five. One of {points(detect)} points needs at least the trials "
+            "of each task that are shown.",
+        ]
+    table = table_of(rows, _VERDICT_COLUMNS).titled(
+        f"Verdicts: {_sides(pairs, 'against')}", movers.shown(pairs, shown), notes
     )
-    tools = session.table(
-        "from compared_tools where change != 0 order by abs(change) desc, domain, tool limit ?",
-        [_MOVERS],
-    ).titled("Tools that moved most, per simulation")
-    moved = sorted(filter(_movement, shared), key=_movement, reverse=True)[:_MOVERS]
-    movers = Table(table.columns, table.types, [tuple(task.values()) for task in moved]).titled(
-        "Tasks that moved most",
-        "domain task_id success_rate_a success_rate_b total_drift_a total_drift_b "
-        "is_gold_different",
+    table = movers.side_by_side(table.spanning("success", "success_rate_a success_rate_b"))
+    return table.headed(p_holm="p (Holm)" if len(pairs) > 1 else "p").answering(answer(rows))
+
+
+def _difference_table(
+    session: Session, pairs: Sequence[Pair], rows: list[Record], notes: list[str]
+) -> Table:
+    p = "p_holm" if any(row["tests"] > 1 for row in rows) else "p"
+    table = table_of(rows, _DIFFERENCE_COLUMNS).titled(
+        f"{_sides(pairs, 'minus')}, paired by task ({settings_in_words(session)})",
+        movers.shown(pairs, f"domain measure tasks coverage a b difference low high {p} note"),
+        [*notes, left_out(session), _METHOD],
     )
-    return Comparison(differences, tools, movers)
+    return movers.side_by_side(table).headed(a="A", b="B", coverage="coverage", p_holm="p (Holm)")
 
 
-def _movement(task: dict[str, Any]) -> float:
-    pairs = [(task[f"{m}_a"], task[f"{m}_b"]) for m in ("success_rate", "total_drift")]
-    return round(float(sum(abs(b - a) for a, b in pairs if None not in (a, b))), 12)
-
-
-def _differences(shared: list[dict[str, Any]], resampling: Resampling) -> Table:
-    groups: dict[str | None, list[dict[str, Any]]] = {}
-    for task in shared:
-        groups.setdefault(task["domain"], []).append(task)
-    if len(groups) != 1:
-        groups[ALL_DOMAINS] = shared
-    rows = []
-    for domain, tasks in groups.items():
-        for measure in _MEASURES:
-            values = [(task[f"{measure}_a"], task[f"{measure}_b"]) for task in tasks]
-            pairs = np.array([pair for pair in values if None not in pair]).reshape(-1, 2)
-            coverage = len(pairs) / len(tasks) if tasks else None
-            difference = paired_difference(pairs[:, 0], pairs[:, 1], resampling)
-            rows.append((domain, measure, coverage, *difference))
-    return Table.of(_LABELS, Difference, rows)
-
-
-def _notices(tasks: list[dict[str, Any]], shared: list[dict[str, Any]]) -> list[str]:
-    notices = []
-    if len(shared) < len(tasks):
-        only_a = sum(not task["simulations_b"] for task in tasks)
-        notices.append(
-            f"Notice: the task sets differ. {counted(len(shared), 'task')} shared and compared, "
-            f"{only_a:,} only in A, {len(tasks) - len(shared) - only_a:,} only in B."
-        )
-    if changed := [task["task_id"] for task in shared if task["is_gold_different"]]:
-        notices.append(
-            f"Notice: the gold differs in {counted(len(changed), 'task')} ({_some(changed)}). "
-            "Each side is scored against its own."
-        )
-    if any(task["domain"] is None for task in tasks):
-        notices.append(
-            "Notice: a run names no domain, so its tasks pair only with those of another such run. "
-            "Set it with `gd-sql rename RUN --domain NAME`."
-        )
-    return notices
-
-
-def _some(names: Sequence[str]) -> str:
-    return ", ".join(names[:_MOVERS]) + (", ..." if len(names) > _MOVERS else "")
+def _sides(pairs: Sequence[Pair], word: str) -> str:
+    """Such as "B (fixed) minus A (baseline)". A side that varies has no name."""
+    names = {"A": {pair.a.name for pair in pairs}, "B": {pair.b.name for pair in pairs}}
+    a, b = (side + (f" ({min(own)})" if len(own) == 1 else "") for side, own in names.items())
+    return f"{b} {word} {a}"

@@ -1,12 +1,14 @@
 """Which group does best in each domain, on the tasks that they share."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
 import numpy as np
 
-from gd_sql.analysis.comparison_words import DIRECTIONS, listed, percent
+from gd_sql.analysis.comparison_words import DIRECTIONS, table_of
+from gd_sql.analysis.phrases import listed, percent
 from gd_sql.analysis.shared import counted, left_out, settings_in_words
 from gd_sql.analysis.statistics.paired import ALPHA, changes_between, holm, swap_test
 from gd_sql.analysis.statistics.ratios import mean_of_tasks
@@ -21,14 +23,14 @@ MEASURES = ("success_rate", "total_drift", "gd_mean", "omission_rate")
 NO_DOMAIN = "no domain"
 
 _COLUMNS = {
-    **dict.fromkeys(("group_name", "domain", "row_name"), "VARCHAR"),
+    "group_name domain row_name": "VARCHAR",
     "rank": "BIGINT",
     "set_apart": "VARCHAR",
-    **dict.fromkeys(("tasks", "simulations"), "BIGINT"),
+    "tasks simulations": "BIGINT",
     **{
-        measure + suffix: "VARCHAR" if suffix == "_mark" else "DOUBLE"
-        for measure in MEASURES
-        for suffix in ("", "_low", "_high", "_mark")
+        columns: sql_type
+        for m in MEASURES
+        for columns, sql_type in ((f"{m} {m}_low {m}_high", "DOUBLE"), (f"{m}_mark", "VARCHAR"))
     },
     "coverage": "DOUBLE",
     "run_ids": "VARCHAR[]",
@@ -51,11 +53,7 @@ def leaderboard(session: Session) -> Table:
             _mark(ranked, measure, resampling)
         for row in rows:
             row["note"] = _why_set_apart(row, ranked)
-    table = Table(
-        tuple(_COLUMNS),
-        tuple(_COLUMNS.values()),
-        [tuple(row.get(column) for column in _COLUMNS) for row in standings],
-    )
+    table = table_of(standings, _COLUMNS)
     return table.titled(
         f"Leaderboard ({settings_in_words(session)})",
         "domain rank group_name tasks success_rate success_rate_low success_rate_high total_drift "
@@ -97,8 +95,20 @@ def _name_rows(standings: list[Standing], runs: list[Run]) -> None:
         models.append(run.agent_model + mode if run and run.agent_model else row["group_name"])
     cells = {(model, row["domain"]) for model, row in zip(models, standings, strict=True)}
     by_model = len(set(models)) < len(cells) == len(standings)
-    for model, row in zip(models, standings, strict=True):
-        row["row_name"] = model if by_model else row["group_name"]
+    names = models if by_model else [row["group_name"] for row in standings]
+    short = _without_providers(set(names), {run.agent_model for run in runs})
+    for name, row in zip(names, standings, strict=True):
+        row["row_name"] = short[name]
+
+
+def _without_providers(names: set[str], models: set[str | None]) -> dict[str, str]:
+    """openrouter/google/gemini becomes gemini, unless another row would have that name too."""
+    short = {
+        name: name.rpartition("/")[2] if {name, name.rpartition(" (")[0]} & models else name
+        for name in names
+    }
+    uses = Counter(short.values())
+    return {name: own if own and uses[own] == 1 else name for name, own in short.items()}
 
 
 def _add_intervals(rows: list[Standing], measure: str, resampling: Resampling) -> None:

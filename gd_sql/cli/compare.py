@@ -4,9 +4,12 @@ from typing import Annotated
 
 import typer
 
+from gd_sql.analysis.comparison_words import DEFAULT_DETECT
 from gd_sql.cli.console import Printer
 from gd_sql.cli.options import Parts, Testing
+from gd_sql.errors import QueryError
 from gd_sql.present.formats import DATA_FORMATS
+from gd_sql.store.table import Table
 from gd_sql.warehouse import Warehouse
 
 
@@ -29,23 +32,61 @@ def leaderboard(*, warehouse: Warehouse, printer: Printer, options: Testing) -> 
 
 
 def compare(
-    a: Annotated[str, typer.Argument(help="The baseline: a run or an experiment.")],
-    b: Annotated[str, typer.Argument(help="What to compare with it.")],
+    a: Annotated[
+        str, typer.Argument(help="The baseline: a run, an experiment, a model or a results file.")
+    ],
+    b: Annotated[list[str], typer.Argument(help="One or more candidates to compare with it.")],
     part: Parts = None,
+    detect: Annotated[
+        float,
+        typer.Option(metavar="X", help="Say what it would take to detect this change in success."),
+    ] = DEFAULT_DETECT,
+    is_gate: Annotated[
+        bool,
+        typer.Option(
+            "--gate", help="For CI: exit 3 if B is worse, and 4 if it lacks tasks or has too few."
+        ),
+    ] = False,
+    tolerance: Annotated[
+        float | None,
+        typer.Option(metavar="X", help="How much worse --gate allows, such as 0.05. Default: 0."),
+    ] = None,
     *,
     warehouse: Warehouse,
     printer: Printer,
     options: Testing,
 ) -> None:
-    """Whether B differs from A, paired by task.
+    """Whether each B differs from A, paired by task.
 
-    Parts: differences, tools, tasks.
+    Parts: verdicts, differences, causes, tasks, tools, missing, and with --gate also gate.
     """
-    from gd_sql.analysis.comparison import compare_named
+    from gd_sql.analysis import comparison, comparison_gate
+    from gd_sql.comparing import opened
 
-    with warehouse.session(**options) as session:
-        tables = compare_named(session, a, b)._asdict()
-    printer.parts(tables.__getitem__, part, list(tables))
+    if tolerance is not None and not is_gate:
+        raise QueryError("--tolerance needs --gate.")
+    comparison_gate.check_tolerance(tolerance or 0.0)
+    with opened(warehouse.path, [a, *b], options) as (session, pairs):
+        compared = comparison.compare(session, pairs, detect)
+    tables: dict[str, Table] = compared._asdict()
+    status, main = 0, "differences"
+    if is_gate:
+        status, tables["gate"] = comparison_gate.gate(compared, tolerance or 0.0)
+        usual, main = ["gate", "tasks", "causes"] if len(b) == 1 else ["gate"], "gate"
+    elif len(b) > 1:
+        usual = ["verdicts", "differences"]
+    else:
+        # One verdict needs no table: its sentence opens the differences.
+        usual = ["differences", "tasks", "causes", "tools"]
+        tables["differences"] = compared.differences.answering(compared.verdicts.answer)
+    if printer.style == "markdown" and not (part or printer.is_whole):
+        # A comment on a pull request should be short.
+        tables["tasks"] = compared.tasks.brief or compared.tasks
+    usual = [name for name in usual if tables[name].rows or name == usual[0]]
+    others = [name for name in tables if name not in usual]
+    printer.parts(tables.__getitem__, part, usual, main=main, others=others)
+    if status:
+        raise typer.Exit(status)
 
 
 COMMANDS = (leaderboard, compare)

@@ -1,12 +1,14 @@
--- Internal. One row per simulation of the two sides that the gd_a and gd_b settings name.
---
--- side: a or b.
+-- Internal. One row per side of a comparison and simulation, with each conversation once in a side.
 create or replace view compared_simulations as
+with members as (
+    select
+        compared_sides.side as pool,
+        scores.*
+    from simulation_scores as scores
+    inner join compared_sides using (run_id)
+)
+
 select
-    sides.side,
-    scores.*
-from simulation_scores as scores
-inner join (
-    values ('a', getvariable('gd_a')::varchar[]), ('b', getvariable('gd_b')::varchar[])
-) as sides (side, labels)
-    on list_has_any(sides.labels, [scores.run_id, scores.run_name, scores.experiment]);
+    pool as side,
+    * exclude (pool)
+from counted_once('members');
