@@ -36,7 +36,7 @@ def test_mann_whitney_is_scipys(seed):
 
 def test_spearman_is_scipys():
     scores = np.round(np.random.default_rng(0).random(60) + np.arange(60) / 60)
-    result = trend(scores, 60, QUICK)
+    result = trend(scores, np.zeros(60, int), np.arange(60), QUICK)
     assert result.rho == pytest.approx(stats.spearmanr(scores, np.arange(60)).statistic)
     assert result.p < 0.01
 

@@ -1,61 +1,139 @@
 """Drift across tasks: the sequence and its trend test."""
 
+from dataclasses import replace
+from typing import Any, NamedTuple
+
 import numpy as np
 
-from gd_sql.analysis.shared import left_out, settings_in_words
+from gd_sql.analysis.pools import rows_of_arrays
+from gd_sql.analysis.scores import SCORES
+from gd_sql.analysis.shared import counted, left_out, settings_in_words
 from gd_sql.analysis.statistics import trend as spearman
-from gd_sql.analysis.statistics.resampling import Resampling
+from gd_sql.analysis.statistics.resampling import ALPHA, Floats, Resampling
 from gd_sql.store.session import Session
 from gd_sql.store.table import Table
 
+RISES, FALLS = "rises", "falls"
+EXPLAINED = "due to the tasks"
+NO_TREND = "no clear trend"
+
 _SCORES = ("gd_mean", "omission_rate", "total_drift")
 _CURVE_POINTS = 40
-_LABELS = [
-    ("experiment", "VARCHAR"),
-    ("trial", "BIGINT"),
-    ("score", "VARCHAR"),
-    ("mean", "DOUBLE"),
-    ("coverage", "DOUBLE"),
-    ("curve", "DOUBLE[]"),
-]
+_LABELS = [("experiment", "VARCHAR"), ("trial", "BIGINT"), ("score", "VARCHAR")]
+
+
+class _Tests(NamedTuple):
+    """The `controlled` tests are of the score less other experiments' mean on the same task."""
+
+    n: int
+    rho: float | None
+    p: float | None
+    note: str | None
+    rho_within: float | None
+    controlled_n: int
+    controlled_rho: float | None
+    controlled_p: float | None
+    verdict: str | None
 
 
 def trend(session: Session) -> Table:
     session.keep("simulation_scores")
     resampling = Resampling(session.resamples, session.seed)
     per_score = ", ".join(
-        f"list({score} order by place) filter (where {score} is not null), "
-        f"count(distinct (domain, task_id)) filter (where {score} is not null)"
+        f"list(coalesce(sims.{score}, 'nan')), "
+        f"list(coalesce(round(sims.{score} - task_baselines.{score}, 9), 'nan'))"
         for score in _SCORES
     )
-    sequences = session.rows(
-        f"select experiment, trial, count(*), {per_score} from sequence_simulations "
-        "group by experiment, trial order by experiment, trial"
+    sequences = rows_of_arrays(
+        session,
+        f"select experiment, trial, list(place), list(hash(domain)), list(hash(domain, task_id)), "
+        f"{per_score} from sequence_simulations as sims "
+        "left join task_baselines using (experiment, domain, task_id) "
+        "group by experiment, trial order by experiment, trial",
     )
     rows = []
-    for experiment, trial, scored, *columns in sequences:
-        for score, found, tasks in zip(_SCORES, columns[::2], columns[1::2], strict=True):
-            values = np.array(found or [], np.float64)
-            stretches = np.array_split(values, _CURVE_POINTS)[: len(values)]
-            labels = (
-                experiment,
-                trial,
-                score,
-                float(values.mean()) if found else None,
-                len(values) / scored,
-                [float(stretch.mean()) for stretch in stretches],
-            )
-            rows.append((*labels, *spearman.trend(values, tasks, resampling)))
-    return Table.of(_LABELS, spearman.Trend, rows).titled(
+    for experiment, trial, places, *columns in sequences:
+        order = np.argsort(places)
+        domains, tasks, *values = (column[order] for column in columns)
+        domains = np.searchsorted(np.sort(domains), domains)
+        for score, *both in zip(_SCORES, values[::2], values[1::2], strict=True):
+            raw, controlled = (spearman.trend(v, domains, tasks, resampling) for v in both)
+            known = both[0][~np.isnan(both[0])]
+            mean = float(known.sum()) / raw.n if raw.n else None
+            tests = (*raw, controlled.n, controlled.rho_within, controlled.p)
+            summary = (mean, raw.n / len(places), _curve(known))
+            rows.append((experiment, trial, score, *summary, *tests, _verdict(raw, controlled)))
+    summaries = [("mean", "DOUBLE"), ("coverage", "DOUBLE"), ("curve", "DOUBLE[]")]
+    table = Table.of([*_LABELS, *summaries], _Tests, rows).titled(
         f"Trend across tasks ({settings_in_words(session)})",
-        "experiment trial score n coverage mean rho p curve note",
+        "experiment trial score verdict n coverage mean rho_within p controlled_p curve note",
         [
             left_out(session),
-            "rho is Spearman's correlation of a simulation's score with its place in the sequence, "
-            "and p comes from permuting simulations. coverage is of the scored simulations. "
-            "Harder tasks or another domain later in the order also make a trend.",
+            "rho is Spearman's correlation of the scores of n simulations with their order, within "
+            "their domain. Harder tasks late in a domain also make a trend, so the second p tests "
+            "the score less what other experiments scored on the same task.",
         ],
     )
+    table = table.headed(
+        n="n", coverage="coverage", rho_within="rho", controlled_p="p given task"
+    ).answering(_answer(table.records()))
+    most_telling = sorted(
+        (row for row in rows if row[2] != "total_drift"), key=lambda row: _interest(row[-9:])
+    )
+    return table.briefly(replace(table, rows=most_telling))
+
+
+def _interest(tests: tuple[Any, ...]) -> tuple[bool, float]:
+    result = _Tests(*tests)
+    return result.verdict not in (RISES, FALLS), 2 if result.p is None else result.p
+
+
+def _curve(values: Floats) -> list[float]:
+    """The means of equal stretches of the sequence."""
+    points = min(len(values), _CURVE_POINTS)
+    stretch = np.arange(len(values)) * points // max(1, len(values))
+    return [*(np.bincount(stretch, values) / np.bincount(stretch)).tolist()]
+
+
+def _verdict(raw: spearman.Trend, controlled: spearman.Trend) -> str | None:
+    """The control for the task decides, where other experiments ran at least half of the tasks."""
+    if raw.p is None:
+        return None
+    decisive = controlled if 2 * controlled.n >= raw.n and controlled.n >= 3 else raw
+    if decisive.p is not None and decisive.p <= ALPHA and decisive.rho_within:
+        return RISES if decisive.rho_within > 0 else FALLS
+    return EXPLAINED if raw.p <= ALPHA else NO_TREND
+
+
+def _answer(rows: list[dict[str, Any]]) -> str:
+    sentences = []
+    for score in ("gd_mean", "omission_rate"):
+        name = SCORES[score][0].upper() + SCORES[score][1:]
+        verdicts = [row["verdict"] for row in rows if row["score"] == score and row["verdict"]]
+        tested, rises, falls = len(verdicts), verdicts.count(RISES), verdicts.count(FALLS)
+        if not tested:
+            continue
+        if not rises + falls:
+            sentence = f"{name} shows no clear trend from task to task"
+            sentence += f" in {counted(tested, 'sequence')}" if tested > 1 else ""
+            sentence += ", once the tasks are allowed for" if EXPLAINED in verdicts else ""
+        elif tested == 1:
+            sentence = f"{name} {verdicts[0]} from task to task"
+        else:
+            ways = [f"{way} in {n:,}" for way, n in ((RISES, rises), (FALLS, falls)) if n]
+            sentence = f"{name} {' and '.join(ways)} of {tested:,} sequences, which is "
+            sentence += "more" if _is_beyond_chance(rises + falls, tested) else "no more"
+            sentence += " than chance would give"
+        sentences.append(f"{sentence}.")
+    return " ".join(sentences) or "No sequence has enough scores that differ to test for a trend."
+
+
+def _is_beyond_chance(found: int, tested: int) -> bool:
+    """Whether so many tests would seldom pass if there were no trend: a binomial tail, in logs."""
+    k = np.arange(tested)
+    steps = np.log((tested - k) / (k + 1) * ALPHA / (1 - ALPHA))
+    chances = np.exp(tested * np.log(1 - ALPHA) + steps.cumsum())
+    return bool(chances[found - 1 :].sum() <= ALPHA)
 
 
 def sequence_steps(session: Session) -> Table:

@@ -1,14 +1,14 @@
 """The tables of `gd-sql stats`: how well each score tells failures from successes."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import product
 from typing import get_args
 
-import numpy as np
-
+from gd_sql.analysis import validity_words as words
+from gd_sql.analysis.pools import GROUP_LABELS, pooling_note, samples
+from gd_sql.analysis.scores import SCORES
 from gd_sql.analysis.shared import (
-    POOLED,
     left_out,
     scores_under_each_rule,
     settings_in_words,
@@ -17,65 +17,136 @@ from gd_sql.analysis.shared import (
 from gd_sql.analysis.statistics.resampling import Resampling
 from gd_sql.analysis.statistics.separation import Cells, Separation, separation
 from gd_sql.errors import QueryError
-from gd_sql.store.quoting import literal_list
 from gd_sql.store.session import Basis, Session, as_list
 from gd_sql.store.table import Row, Table
 
-SCORES = (
-    "gd_mean",
-    "gd_final",
-    "gd_max",
-    "write_error_rate",
-    "omission_rate",
-    "gd_or_omission",
-    "total_drift",
-)
+_HEADLINE_SCORES = ("gd_mean", "total_drift")
+_MOST_BRIEF_ROWS = 8
+_HORIZONS = {"after_1_write": 1, "after_2_writes": 2, "after_3_writes": 3}
 _WINDOWS = (5, 10, 20)
-_LABELS = [("group_name", "VARCHAR"), ("domain", "VARCHAR"), ("score", "VARCHAR")]
-_SHOWN = (
-    "group_name domain rule score failures successes coverage auc auc_low auc_high baseline_auc"
-)
+_LABELS = [*GROUP_LABELS, ("score", "VARCHAR")]
+_HEADINGS = {
+    "auc_low": "low",
+    "auc_high": "high",
+    "baseline_auc": "flag's AUC",
+    "coverage": "coverage",
+    "difference": "AUC less flag's",
+    "difference_low": "low",
+    "difference_high": "high",
+    "against_flag": "against the flag",
+}
+_SIDE_BY_SIDE = {
+    "with_gd": "with a GD",
+    "coverage": "coverage",
+    "gd_mean": "mean GD",
+    "gd_median": "median GD",
+    "omission_rate": "omission rate",
+    "write_error_rate": "write error rate",
+    "share_misaligned": "share with a misaligned write",
+    "writes_per_simulation": "writes per simulation",
+}
+_FITS_A_PAGE = ("with_gd", "coverage", "gd_mean", "omission_rate", "write_error_rate")
 
 
 def validity(session: Session) -> Table:
     return scores_under_each_rule(session, "from validity order by outcome desc").titled(
-        f"Validity ({settings_in_words(session, 'basis', 'window', 'actor')})",
-        "group_name domain rule outcome with_gd coverage gd_mean gd_median omission_rate "
-        "write_error_rate share_misaligned writes_per_simulation",
+        f"Successes and failures ({settings_in_words(session, 'basis', 'window', 'actor')})",
+        f"group_name domain rule outcome {' '.join(_SIDE_BY_SIDE)}",
         [left_out(session)],
     )
 
 
+def validity_side_by_side(session: Session) -> Table:
+    """`validity` with one row for both outcomes. A page has room for some of the measures."""
+    long = validity(session)
+    labels = long.columns[:3]
+    by_label: dict[Row, dict[str, Row]] = {}
+    for row in long.only([*labels, "outcome", *_SIDE_BY_SIDE]).rows:
+        by_label.setdefault(row[:3], {})[row[3]] = row[4:]
+    absent = (0,) + (None,) * (len(_SIDE_BY_SIDE) - 1)
+    rows = [
+        (*label, *found.get("success", absent), *found.get("failure", absent))
+        for label, found in by_label.items()
+    ]
+    outcomes = {"success": "Successes", "failure": "Failures"}
+    columns = {f"{o}_{name}": (o, name) for o in outcomes for name in _SIDE_BY_SIDE}
+    types = long.only([*labels, *_SIDE_BY_SIDE, *_SIDE_BY_SIDE]).types
+    shown = [column for column, (_, name) in columns.items() if name in _FITS_A_PAGE]
+    return replace(
+        long,
+        columns=(*labels, *columns),
+        types=types,
+        rows=rows,
+        shown=(*labels, *shown),
+        headings={column: _SIDE_BY_SIDE[name] for column, (_, name) in columns.items()},
+        spans={column: outcomes[outcome] for column, (outcome, _) in columns.items()},
+    )
+
+
 def auc(session: Session) -> Table:
-    scores = as_list(session.options.get("scores", SCORES))
-    if unknown := set(scores) - set(SCORES):
+    wanted = as_list(session.options.get("scores", list(SCORES)))
+    if unknown := set(wanted) - set(SCORES):
         raise QueryError(f"No score is named {min(unknown)}. Choose from: {', '.join(SCORES)}.")
-    values = f"(from score_values where list_contains({literal_list(scores)}, score))"
-    return _separations(session, values, keep_groups=True).titled(
+    scores = [score for score in SCORES if score in wanted]
+    separate = _separator(session)
+
+    def build() -> Table:
+        session.keep("simulation_scores")
+        found = samples(session, "simulation_scores", scores, keep_groups=True)
+        rows = [
+            (*group, name, *separate(cells[name])) for group, cells, _ in found for name in cells
+        ]
+        return Table.of(_LABELS, Separation, rows)
+
+    table = under_each_rule(session, build).titled(
         "AUC, the chance that a failure scores higher than a success",
-        f"{_SHOWN} p p_uncorrected note",
+        "group_name domain rule score coverage auc auc_low auc_high p baseline_auc difference "
+        "difference_low difference_high against_flag note",
         [
             left_out(session),
-            f"Intervals are 95%, from {session.resamples:,} resamples of tasks. "
-            "p is Mann-Whitney's, which takes trials as independent. "
-            "baseline_auc is that of total_drift > 0 on the same simulations.",
-            "In retail, airline and banking the reward derives from the gold writes, so a high AUC "
-            "is partly true by construction. In telecom it does not.",
+            pooling_note(session),
+            f"{words.THE_FLAG} Intervals are 95%, from {session.resamples:,} resamples of tasks.",
+            "In retail, airline and banking a high AUC is partly true by construction, since gold "
+            "decides the reward.",
         ],
     )
+    table = table.headed(**_HEADINGS).answering(words.about_auc(session, table))
+    brief = table if "scores" in session.options else _only_scores(table, _HEADLINE_SCORES)
+    if len(brief.rows) > _MOST_BRIEF_ROWS and "scores" not in session.options:
+        brief = _only_scores(table, _HEADLINE_SCORES[:1])
+    return table.briefly(replace(brief, shown=tuple(c for c in table.shown if c != "p")))
 
 
 def early_warning(session: Session) -> Table:
-    return _separations(session, "early_values", keep_groups=False).titled(
+    separate = _separator(session)
+    means = [f"if(writes > 0, (writes <= {k})::integer, null)" for k in _HORIZONS.values()]
+    means += [f"progress[least({k}, writes)]" for k in _HORIZONS.values()]
+
+    def build() -> Table:
+        session.keep("simulation_scores")
+        rows = [
+            (*group, name, *facts[index :: len(_HORIZONS)], *separate(cells[name]))
+            for group, cells, facts in samples(session, "early_values", [*_HORIZONS], means=means)
+            for index, name in enumerate(cells)
+        ]
+        labels = [*_LABELS, ("share_complete", "DOUBLE"), ("progress", "DOUBLE")]
+        return Table.of(labels, Separation, rows)
+
+    table = under_each_rule(session, build).titled(
         "Early warning, as the AUC of the misaligned share of the first writes",
-        f"{_SHOWN} note",
-        ["baseline_auc knows the whole conversation.", _pooling_note(session)],
+        "group_name domain rule score coverage share_complete progress auc auc_low auc_high "
+        "baseline_auc note",
+        [pooling_note(session), "The flag's AUC is known only when a conversation has ended."],
     )
+    table = table.headed(**_HEADINGS, share_complete="no later write", progress="how far through")
+    table = table.answering(words.about_early_warning(session, table))
+    first_write = (session.settings["rule"], "after_1_write")
+    return table.briefly(replace(table, rows=[r for r in table.rows if r[2:4] == first_write]))
 
 
 def sensitivity(session: Session) -> Table:
     windows = sorted({*_WINDOWS, session.settings["window"]})
-    labels = [*_LABELS[:2], ("basis", "VARCHAR"), ("window", "BIGINT")]
+    labels = [*GROUP_LABELS, ("basis", "VARCHAR"), ("window", "BIGINT")]
 
     def build() -> Table:
         rows: list[Row] = []
@@ -83,71 +154,33 @@ def sensitivity(session: Session) -> Table:
             with session.using(basis=basis, window=window):
                 session.keep("simulation_status", "tool_demand", "step_tallies")
                 rows += [
-                    (group, domain, basis, window, *separation(cells, None))
-                    for (group, domain, _), cells in samples(
-                        session, "(from score_values where score = 'gd_mean')", keep_groups=False
-                    )
+                    (*group, basis, window, *separation(cells["gd_mean"], None))
+                    for group, cells, _ in samples(session, "simulation_scores", ["gd_mean"])
                 ]
         return Table.of(labels, Separation, rows)
 
-    return under_each_rule(session, build).titled(
-        "Sensitivity of gd_mean's AUC to the rule, basis and window",
+    table = under_each_rule(session, build).titled(
+        "Sensitivity of mean GD's AUC to the rule, basis and window",
         "group_name domain rule basis window failures successes coverage auc baseline_auc note",
-        [_pooling_note(session)],
+        [pooling_note(session)],
     )
+    return table.headed(**_HEADINGS).answering(words.about_sensitivity(table))
 
 
-def _pooled_domains(session: Session) -> list[str]:
-    """The domains that have several experiments, unless the user said how to group."""
-    groups = {(run.domain, run.experiment) for run in session.runs if run.simulations}
-    sizes = Counter(domain for domain, _ in groups if domain and "by" not in session.options)
-    return [domain for domain, size in sizes.items() if size > 1]
-
-
-def _pooling_note(session: Session) -> str:
-    note = "Runs of one domain are pooled. --by experiment splits them."
-    return note if _pooled_domains(session) else ""
-
-
-def _separations(session: Session, view: str, *, keep_groups: bool) -> Table:
+def _separator(session: Session) -> Callable[[Cells], Separation]:
+    """In a small run most scores and both rules give the same cells, which are worked out once."""
     resampling = Resampling(session.resamples, session.seed)
+    known: dict[bytes, Separation] = {}
 
-    def build() -> Table:
-        session.keep("simulation_scores")
-        found = samples(session, view, keep_groups=keep_groups)
-        rows = [(*labels, *separation(cells, resampling)) for labels, cells in found]
-        rows.sort(key=lambda row: SCORES.index(row[2]) if row[2] in SCORES else 0)
-        return Table.of(_LABELS, Separation, rows)
+    def separate(cells: Cells) -> Separation:
+        key = b"".join(column.tobytes() for column in cells)
+        if key not in known:
+            known[key] = separation(cells, resampling)
+        return known[key]
 
-    return under_each_rule(session, build)
+    return separate
 
 
-def samples(session: Session, values: str, *, keep_groups: bool) -> Iterator[tuple[Row, Cells]]:
-    """The cells of each group and score. A pool stands beside its groups, or in their place."""
-    pool = f"[group_name, '{POOLED}']" if keep_groups else f"['{POOLED}']"
-    rows = session.rows(
-        f"""
-        with cells as (
-            select
-                group_name, domain, score, task_key, value, is_flagged,
-                count(*) filter (where not is_success) as failures,
-                count(*) filter (where is_success) as successes
-            from {values}
-            group by all
-        ),
-        labelled as (
-            select
-                *,
-                dense_rank() over (order by task_key) as task,
-                unnest(if(list_contains(?::varchar[], domain), {pool}, [group_name])) as label
-            from cells
-        )
-        select
-            label, domain, score, list(task), list(coalesce(value, 'nan')),
-            list(coalesce(is_flagged, false)), list(failures), list(successes)
-        from labelled group by all order by label, domain, score
-        """,
-        [_pooled_domains(session)],
-    )
-    for row in rows:
-        yield row[:3], Cells(np.array(row[3]), *(np.array(c, np.float64) for c in row[4:]))
+def _only_scores(table: Table, scores: Sequence[str]) -> Table:
+    place = table.columns.index("score")
+    return replace(table, rows=[row for row in table.rows if row[place] in scores])

@@ -26,5 +26,5 @@ select
     sum(scores.omitted)::bigint as omitted,
     sum(scores.never_attempted)::bigint as never_attempted,
     sum(scores.omitted - scores.never_attempted)::bigint as attempted
-from simulation_scores as scores
+from pooled_scores as scores
 group by scores.group_name, scores.domain, scores.outcome;

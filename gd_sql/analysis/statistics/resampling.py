@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
+ALPHA = 0.05
+
 _BLOCK_CELLS = 2**21
 _SHARED_CELLS = 2**19
 
@@ -76,6 +78,7 @@ def _counts(random: np.random.Generator, resamples: int, clusters: int) -> Float
 @lru_cache(maxsize=32)
 def _shared_counts(resampling: Resampling, clusters: int) -> Floats:
     """Groups with as many clusters get the same draws, so hundreds of them cost little more."""
-    counts = _counts(np.random.default_rng(resampling.seed), resampling.resamples, clusters)
+    random = np.random.default_rng(resampling.seed)
+    counts = np.asfortranarray(_counts(random, resampling.resamples, clusters))
     counts.flags.writeable = False
     return counts

@@ -61,7 +61,13 @@ def draw_figures(
 
 
 def write_figures(
-    session: Session, out: Path, formats: Sequence[str], simulation: str | None
+    session: Session,
+    out: Path,
+    formats: Sequence[str],
+    simulation: str | None = None,
+    *,
+    bare: bool = False,
+    baseline: str | None = None,
 ) -> list[Path]:
     if out.suffix.lower().lstrip(".") in _METADATA:
         raise QueryError(f"There are five figures, so name a folder for them rather than {out}.")

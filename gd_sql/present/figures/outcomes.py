@@ -4,9 +4,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from gd_sql.analysis.pools import samples
 from gd_sql.analysis.shared import pool_name
 from gd_sql.analysis.statistics.separation import Cells, roc_points, separation
-from gd_sql.analysis.validity import samples
 from gd_sql.present.figures.style import (
     BLUE,
     GREEN,
@@ -68,8 +68,8 @@ def gd_by_outcome(session: Session) -> Figure:
 def roc(session: Session) -> Figure:
     with session.using(by="domain"):
         session.keep("simulation_scores")
-        values = "(from score_values where score in ('gd_mean', 'total_drift'))"
-        found = dict(samples(session, values, keep_groups=False))
+        each = samples(session, "simulation_scores", ["gd_mean", "total_drift"])
+        found = {(*group, name): cells[name] for group, cells, _ in each for name in cells}
     pools = [key[:2] for key, cells in found.items() if key[2] == "total_drift" and _has_auc(cells)]
     if not pools:
         return nothing_to_draw("A ROC curve needs both successes and failures that are scored.")

@@ -1,0 +1,30 @@
+"""Naming the groups and domains of some rows in a sentence."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from gd_sql.analysis.phrases import listed
+
+Record = dict[str, Any]
+
+_MOST_NAMED = 4
+
+
+def group_of(row: Record) -> tuple[str, str | None]:
+    return row["group_name"], row["domain"]
+
+
+def named(
+    rows: Sequence[Record], among: Sequence[Record], detail: Callable[[Record], str] | None = None
+) -> str:
+    """By their domain alone if that tells them apart. Many are only counted."""
+    groups = set(map(group_of, among))
+    if len(rows) > _MOST_NAMED:
+        return f"{len(rows):,} of {len(groups):,} groups"
+    names = []
+    for row in rows:
+        name = row["domain"] or row["group_name"]
+        if row["domain"] and sum(domain == name for _, domain in groups) > 1:
+            name += f" for {row['group_name']}"
+        names.append(f"{name} ({words})" if detail and (words := detail(row)) else name)
+    return listed(names)

@@ -1,0 +1,112 @@
+"""What the tables of `gd-sql stats` show, in sentences."""
+
+from gd_sql.analysis.group_words import Record, group_of, named
+from gd_sql.analysis.phrases import percent
+from gd_sql.analysis.scores import SCORES
+from gd_sql.analysis.shared import POOLED
+from gd_sql.analysis.statistics import separation
+from gd_sql.store.session import Session
+from gd_sql.store.table import Table
+
+THE_FLAG = "The trivial flag is any mismatch with gold."
+
+_VERDICTS = {
+    separation.FAILURES_HIGHER: "is higher in failures than in successes",
+    separation.SUCCESSES_HIGHER: "does worse than chance, being higher in successes,",
+    separation.UNCLEAR: "does not clearly tell failures from successes",
+}
+_AGAINST_FLAG = {
+    separation.BELOW_FLAG: "has a lower AUC than",
+    separation.ABOVE_FLAG: "has a higher AUC than",
+    separation.SAME_AS_FLAG: "has the same AUC as",
+    separation.UNCLEAR: "does not clearly differ from",
+}
+
+
+def about_auc(session: Session, table: Table) -> str:
+    """Of the table's first score, under the current rule and then where the other one differs."""
+    everything = _widest(table)
+    score = everything[0]["score"] if everything else "gd_mean"
+    under_both = [row for row in everything if row["score"] == score]
+    rows = [row for row in under_both if row["rule"] == session.settings["rule"]]
+    name = SCORES[score][0].upper() + SCORES[score][1:]
+    verdicts = _clauses(rows, rows, "verdict")
+    if not verdicts:
+        return f"{name} cannot be tested: that needs successes and failures whose scores differ."
+    sentences = [f"{name} {'. It '.join(verdicts)}."]
+    if against := _clauses(rows, rows, "against_flag"):
+        sentences.append(f"It {', and '.join(against[:2])}.")
+    said = {group_of(row): row for row in rows}
+    changes = []
+    for column in ("verdict", "against_flag"):
+        other = [row for row in under_both if row[column] != said[group_of(row)][column]]
+        changes += _clauses(other, rows, column)
+    if changes:
+        sentences.append(f"Under the {session.rules[-1]} rule it {', and '.join(changes[:2])}.")
+    return " ".join(sentences)
+
+
+def _clauses(rows: list[Record], among: list[Record], column: str) -> list[str]:
+    if column == "verdict":
+        wording, detail = _VERDICTS, _auc
+    else:
+        wording, detail = (
+            {k: f"{words} the trivial flag" for k, words in _AGAINST_FLAG.items()},
+            _gap,
+        )
+    return [
+        f"{words} in {named(found, among, detail)}"
+        for verdict, words in wording.items()
+        if (found := [row for row in rows if row[column] == verdict])
+    ]
+
+
+def about_early_warning(session: Session, table: Table) -> str:
+    rows = [
+        row
+        for row in _widest(table)
+        if (row["score"], row["rule"]) == ("after_1_write", session.settings["rule"])
+        and row["progress"] is not None
+    ]
+    if not rows:
+        return "No simulation with a reward made a write, so there is no early warning to test."
+    sizes = [row["failures"] + row["successes"] for row in rows]
+    progress, complete = (
+        sum(row[fact] * size for row, size in zip(rows, sizes, strict=True)) / sum(sizes)
+        for fact in ("progress", "share_complete")
+    )
+    return (
+        f"The first write comes {percent(progress)} of the way through a conversation on average, "
+        f"and in {percent(complete)} of those with a write it is the only one."
+    )
+
+
+def about_sensitivity(table: Table) -> str:
+    aucs: dict[tuple[str, str | None], list[Record]] = {}
+    for row in table.records():
+        if row["auc"] is not None:
+            aucs.setdefault(group_of(row), []).append(row)
+    if not aucs:
+        return "Mean GD has no AUC under any setting."
+    spans = [sorted(rows, key=lambda row: row["auc"]) for rows in aucs.values()]
+    widest = max(spans, key=lambda rows: rows[-1]["auc"] - rows[0]["auc"])
+    where = named(widest[:1], [rows[0] for rows in spans])
+    return (
+        f"The settings move mean GD's AUC {'most ' if len(spans) > 1 else ''}in {where}, "
+        f"from {widest[0]['auc']:.2f} to {widest[-1]['auc']:.2f}."
+    )
+
+
+def _auc(row: Record) -> str:
+    return f"AUC {row['auc']:.2f}"
+
+
+def _gap(row: Record) -> str:
+    return f"{row['difference']:+.2f}" if row["difference"] else ""
+
+
+def _widest(table: Table) -> list[Record]:
+    """The rows of the pools, and of the groups that no pool holds."""
+    rows = table.records()
+    pooled = {row["domain"] for row in rows if row["group_name"] == POOLED}
+    return [row for row in rows if row["group_name"] == POOLED or row["domain"] not in pooled]
