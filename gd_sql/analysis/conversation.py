@@ -1,86 +1,34 @@
 """Whole conversations with their verdicts, for `gd-sql show` and the report."""
 
 from collections import defaultdict
-from typing import Any
 
-from gd_sql.errors import QueryError
+from gd_sql.analysis import conversation_words as words
+from gd_sql.analysis.conversation_words import Record
+from gd_sql.analysis.shared import settings_in_words
 from gd_sql.store.session import Session
 
-Record = dict[str, Any]
-
-_CANDIDATES = 8
-
-
-def find_simulation(
-    session: Session, wanted: str | None, task: str | None = None, trial: int | None = None
-) -> tuple[str, int]:
-    """The run id and key of the one simulation with this id, position, TASK:TRIAL or id prefix."""
-    if wanted is None and task is None:
-        raise QueryError("Name a simulation by its id, its position, or --task and --trial.")
-    # Ids may be numbers too. If readings disagree the user must choose, or we might show another.
-    rows = session.rows(
-        f"""
-        select
-            run_id, simulation_key, run_name, simulation_id, position, task_id, trial,
-            coalesce(
-                simulation_id = $wanted or position::varchar = $wanted
-                or '#' || position = $wanted or task_id || ':' || trial = $wanted, false
-            ) as is_exact
-        from simulations
-        inner join runs using (run_id)
-        where ($wanted is null or is_exact or starts_with(simulation_id, $wanted))
-            and ($task is null or task_id = $task) and ($trial is null or trial = $trial)
-        order by is_exact desc, simulation_key
-        limit {_CANDIDATES + 1}
+# What a conversation is made of: each query, and the order of its rows in a simulation.
+_PIECES = {
+    "scores": (
+        """
+        select scores.*, coalesce(instructions, ticket) as instructions, hex(sims.gold_hash) as gold
+        from simulation_scores as scores
+        inner join (select simulation_key, gold_hash from simulations) as sims using (simulation_key)
+        left join tasks using (run_id, task_id)
         """,
-        {"wanted": wanted, "task": task, "trial": trial},
-    )
-    rows = [row for row in rows if row[-1]] or rows
-    if len(rows) == 1:
-        return rows[0][0], rows[0][1]
-    if not rows:
-        raise QueryError("No simulation fits. `gd-sql specimens` lists some.")
-    lines = [
-        f"  {name}  {id_}  position {position}, task {task_id}, trial {trial_}"
-        for _, _, name, id_, position, task_id, trial_, _ in rows[:_CANDIDATES]
-    ]
-    lines += ["  ..."] if len(rows) > _CANDIDATES else []
-    raise QueryError(
-        "Several simulations fit. Add --run, give more of the id, or write a position as '#3':\n"
-        + "\n".join(lines)
-    )
-
-
-def conversations(session: Session, keys: list[int]) -> list[Record]:
-    """Each simulation's scores, with its `messages`, their `calls`, `omissions` and `gd_series`."""
-    session.keep("step_drift", "simulation_scores", "nearest_gold")
-
-    def by_key(sql: str, order: str) -> defaultdict[int, list[Record]]:
-        table = session.table(
-            f"from ({sql}) where simulation_key in (select unnest(?::bigint[])) "
-            f"order by simulation_key, {order}",
-            [keys],
-        )
-        grouped = defaultdict(list)
-        for record in table.records():
-            grouped[record.pop("simulation_key")].append(record)
-        return grouped
-
-    scores = by_key(
-        "select simulation_scores.*, coalesce(instructions, ticket) as instructions "
-        "from simulation_scores left join tasks using (run_id, task_id)",
         "position",
-    )
-    messages = by_key(
-        "select simulation_key, message_index, role, content, reasoning from messages",
+    ),
+    "messages": (
+        "select simulation_key, message_index, role, content, reasoning, "
+        "coalesce(is_preloaded, false) as is_preloaded from messages",
         "message_index",
-    )
-    calls = by_key(
+    ),
+    "calls": (
         """
         select
-            simulation_key, call_index, calls.message_index, result_index, calls.tool,
-            coalesce(inner_arguments, calls.arguments) as arguments, calls.is_rejected, verdict,
-            kind, gold_index, same_as_call, steps.step, gd
+            simulation_key, call_index, calls.message_index, result_index, calls.requestor,
+            calls.tool, coalesce(inner_arguments, calls.arguments) as arguments, calls.is_rejected,
+            verdict, kind, harm, mistake, gold_index, same_as_call, steps.step, gd
         from tool_calls as calls
         left join write_verdicts using (simulation_key, call_index)
         left join (
@@ -89,34 +37,99 @@ def conversations(session: Session, keys: list[int]) -> list[Record]:
         ) as steps using (simulation_key, call_index)
         """,
         "call_index",
-    )
-    diffs = by_key(
-        "select simulation_key, call_index, argument, difference, call_value, gold_value "
-        "from argument_diffs",
-        "call_index, argument",
-    )
-    omissions = by_key(
-        "select simulation_key, gold_index, tool, arguments, verdict, call_index "
-        "from gold_verdicts where verdict != 'aligned'",
+    ),
+    "leaves": ("from leaf_diffs", "call_index, is_harmless, path"),
+    "gold": (
+        """
+        select
+            simulation_key, gold_index, requestor, tool, arguments, verdict, call_index,
+            is_needless, not is_agents as is_users, is_chosen_scope(rule, actor) as is_scored
+        from scoped_gold_verdicts
+        where case
+            when is_agents or gd_actor() = 'both' then is_chosen_scope(rule, actor)
+            else rule = 'effective' and actor = 'both'
+        end
+        """,
         "gold_index",
-    )
-    steps = by_key("select simulation_key, step, gd from gd_steps", "step")
+    ),
+    "steps": ("select simulation_key, step, gd from gd_steps", "step"),
+    "signs": (
+        "select simulation_key, cause, detail, message_index, precedence from failure_signs",
+        "precedence",
+    ),
+    "checks": (
+        "select simulation_key, kind, subject, justification, check_index from failed_checks",
+        "kind, check_index",
+    ),
+}
 
-    found = []
-    for key in filter(scores.__contains__, keys):
-        for message in messages[key]:
-            message["calls"] = []
-        for call in calls[key]:
-            call["diffs"] = []
-            messages[key][call.pop("message_index") - 1]["calls"].append(call)
-        for diff in diffs[key]:
-            calls[key][diff.pop("call_index") - 1]["diffs"].append(diff)
-        said = [m["content"] for m in messages[key] if m["role"] == "user" and m["content"]]
-        found.append({
-            **scores[key][0],
-            "messages": messages[key],
-            "omissions": omissions[key],
-            "gd_series": [step["gd"] for step in steps[key]],
-            "last_user_message": said[-1] if said else None,
-        })  # fmt: skip
-    return found
+
+def conversations(session: Session, keys: list[int]) -> list[Record]:
+    """Plain records that hold every sentence and label, in the order of `keys`.
+
+    Each has the simulation's scores, what `words.heading` adds, `failed_checks`, `omissions`,
+    `gd_series` and `messages`. A message has `marks` and `calls`, and a call a `label` and `diffs`.
+    """
+    session.keep("step_drift", "simulation_scores", "nearest_gold")
+    pieces = {name: _by_key(session, keys, *query) for name, query in _PIECES.items()}
+    settings = settings_in_words(session)
+    shown_gold = {run.run_id for run in session.runs if run.was_shown_gold}
+    return [
+        _conversation({name: rows[key] for name, rows in pieces.items()}, settings, shown_gold)
+        for key in keys
+        if key in pieces["scores"]
+    ]
+
+
+def _by_key(session: Session, keys: list[int], sql: str, order: str) -> dict[int, list[Record]]:
+    table = session.table(
+        f"select simulation_key, * exclude (simulation_key) from ({sql}) "
+        f"where simulation_key in (select unnest(?::bigint[])) order by simulation_key, {order}",
+        [keys],
+    )
+    grouped, columns = defaultdict(list), table.columns[1:]
+    for row in table.rows:
+        grouped[row[0]].append(dict(zip(columns, row[1:], strict=True)))
+    return grouped
+
+
+def _conversation(pieces: dict[str, list[Record]], settings: str, shown_gold: set[str]) -> Record:
+    messages, gold = pieces["messages"], pieces["gold"]
+    users_gold = [each for each in gold if not each["is_scored"]]
+    _place_calls(pieces, users_gold)
+    said = [m["content"] for m in messages if m["role"] == "user" and m["content"]]
+    record = pieces["scores"][0] | {
+        "user_gold_writes": len(users_gold),
+        "user_omitted": sum(each["verdict"] != "aligned" for each in users_gold),
+        "messages": messages,
+        "failed_checks": [
+            check | {"label": words.check_label(check)} for check in pieces["checks"]
+        ],
+        "omissions": [
+            each | {"label": words.omission_label(each)}
+            for each in gold
+            if each["verdict"] != "aligned"
+        ],
+        "gd_series": [step["gd"] for step in pieces["steps"]],
+        "last_user_message": said[-1] if said else None,
+    }
+    was_shown_gold = record["run_id"] in shown_gold
+    record |= words.heading(record, pieces["signs"], settings, was_shown_gold=was_shown_gold)
+    if record["turning_point"]:
+        messages[record["turning_point"] - 1]["marks"].append(words.turning_mark(record["cause"]))
+    return record
+
+
+def _place_calls(pieces: dict[str, list[Record]], users_gold: list[Record]) -> None:
+    """Put each call in its message, and each differing value in its call."""
+    messages, calls = pieces["messages"], pieces["calls"]
+    taken = {g["call_index"]: g["gold_index"] for g in users_gold if g["verdict"] == "aligned"}
+    for message in messages:
+        message["marks"] = [words.PRELOADED] if message["is_preloaded"] else []
+        message["calls"] = []
+    for call in calls:
+        call["label"] = words.call_label(call, taken.get(call["call_index"]))
+        call["diffs"] = []
+        messages[call.pop("message_index") - 1]["calls"].append(call)
+    for leaf in pieces["leaves"]:
+        calls[leaf["call_index"] - 1]["diffs"].append(words.diff_in_words(leaf))

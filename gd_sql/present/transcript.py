@@ -1,102 +1,141 @@
-"""One conversation as `gd-sql show` prints it."""
+"""A conversation as lines, each with a tone. The terminal and notebooks lay out the same lines."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Literal, NamedTuple
 
-from gd_sql.present.text import exact, printable, printable_lines, readable, sparkline
+from gd_sql.analysis.alignment import align, calls_of
+from gd_sql.analysis.conversation_words import Record
+from gd_sql.present.text import sparkline
+
+Tone = Literal["plain", "strong", "quiet", "good", "bad", "mark"]
 
 _RESULT_LENGTH = 200
-_INDENT = " " * 15
+_TONES: dict[str | None, Tone] = {"aligned": "good", "misaligned": "bad"}
+_SIGNS = {"same": "=", "differs": "!", "left_only": "<", "right_only": ">"}
 
 
-def transcript(
-    conversation: dict[str, Any], settings: str, blocks: str, *, reasoning: bool, full: bool
-) -> str:
-    lines = [*_heading(conversation, settings, blocks), ""]
-    if conversation["instructions"]:
-        lines += [*_labelled("     task", conversation["instructions"]), ""]
-    for message in conversation["messages"]:
-        lines += _message(message, reasoning=reasoning, full=full)
-    lines += ["", *_ending(conversation)]
-    if reasoning and not any(message["reasoning"] for message in conversation["messages"]):
-        lines.append("The file holds no reasoning for this simulation.")
-    return "\n".join(lines) + "\n"
+class Line(NamedTuple):
+    """`label` goes in the margin. A line with none takes the whole width."""
+
+    text: str
+    label: str | None = None
+    tone: Tone = "plain"
 
 
-def _heading(c: dict[str, Any], settings: str, blocks: str) -> Iterator[str]:
-    yield printable(f"Simulation {c['simulation_id']}, position {c['position']} of {c['run_name']}")
-    yield printable(
-        f"Domain {exact(c['domain'])}, task {exact(c['task_id'])}, trial {exact(c['trial'])}: "
-        f"{c['outcome']} (reward {exact(c['reward'])})"
-    )
-    if c["unscored_reason"]:
-        yield printable(f"Not scored: {c['unscored_reason']}")
-        if c["unknown_tools"]:
-            yield printable(f"Type {c['unknown_tools']} with `gd-sql tools --unknown tools.csv`.")
-        return
-    yield (
-        f"Writes: {c['aligned']} aligned, {c['misaligned']} misaligned. "
-        f"Gold writes: {c['omitted']} of {c['gold_writes']} omitted."
-    )
-    yield (
-        f"Mean GD {readable(c['gd_mean'])}, omission rate {readable(c['omission_rate'])}, "
-        f"total drift {readable(c['total_drift'])} ({settings})"
-    )
+_BLANK = Line("")
+
+
+def transcript(c: Record, blocks: str, *, reasoning: bool, full: bool) -> Iterator[Line]:
+    yield from _heading(c)
     if c["gd_series"]:
-        yield f"GD by step: {sparkline(c['gd_series'], blocks)}"
+        yield Line(f"GD by step: {sparkline(c['gd_series'], blocks)}")
+    yield from _diagnosis(c)
+    if c["instructions"]:
+        yield from (_BLANK, Line(c["instructions"], "task", "quiet"))
+    yield _BLANK
+    for message in c["messages"]:
+        yield from _message(message, reasoning=reasoning, full=full)
+    yield _BLANK
+    yield from _omissions(c)
+    yield Line(c["ending"])
+    if c["last_user_message"]:
+        yield Line(c["last_user_message"], "Last from user")
+    if reasoning and not any(message["reasoning"] for message in c["messages"]):
+        yield Line("The file holds no reasoning for this simulation.", tone="quiet")
+    if not full and any(map(_is_long_result, c["messages"])):
+        cut = f"Tool results are cut at {_RESULT_LENGTH} characters. `--full` shows them whole."
+        yield Line(cut, tone="quiet")
+    # By now the opening has scrolled away.
+    yield Line(c["opening"], tone="strong")
 
 
-def _labelled(label: str, text: str) -> list[str]:
-    first, *rest = printable_lines(text.strip())
-    return [f"{printable(label):<14} {first}", *(f"{_INDENT}{line}".rstrip() for line in rest)]
+def side_by_side(c: Record, other: Record) -> Iterator[Line]:
+    alignment = align(c, other)
+    yield Line(alignment["sentence"], tone="strong")
+    yield _BLANK
+    for label, each in (("This", c), ("The other", other)):
+        yield Line(f"{each['title']} (simulation {each['simulation_id']})", label)
+        yield Line(each["opening"], "")
+    yield from (_BLANK, Line("call", "this  other", "quiet"))
+    ours, theirs = calls_of(c), calls_of(other)
+    for place, row in enumerate(alignment["rows"]):
+        if place == alignment["parting"]:
+            yield Line("They part here", "", "mark")
+        left, right, sign = row["left"], row["right"], _SIGNS[row["state"]]
+        if row["state"] == "differs":
+            yield from _aligned_call(ours[left - 1], f"{left:>4}        {sign}", is_ours=True)
+            yield from _aligned_call(theirs[right - 1], f"{right:>11} {sign}", is_ours=False)
+            yield Line(row["label"], "", "quiet")
+        else:
+            call = ours[left - 1] if left else theirs[right - 1]
+            label = f"{left or '':>4} {right or '':>6} {sign}"
+            yield from _aligned_call(call, label, is_ours=bool(left))
+    yield _BLANK
+    yield from _omissions(c)
+    key = (
+        "= the same call, ! the same tool with other arguments, < only in this, > only in the other"
+    )
+    yield Line(key, tone="quiet")
 
 
-def _message(message: dict[str, Any], *, reasoning: bool, full: bool) -> Iterator[str]:
+def _heading(c: Record) -> Iterator[Line]:
+    yield Line(c["opening"], tone="strong")
+    if c["remedy"]:
+        yield Line(c["remedy"])
+    yield _BLANK
+    yield Line(c["title"], tone="strong")
+    yield from map(Line, c["facts"])
+
+
+def _diagnosis(c: Record) -> Iterator[Line]:
+    if c["turning_point"]:
+        yield Line(f"The turning point is message {c['turning_point']}.")
+    for check in c["failed_checks"]:
+        yield Line(check["label"], "Failed check", "bad")
+        if check["justification"] and check["kind"] == "NL_ASSERTION":
+            yield Line(check["justification"], "", "quiet")
+    yield from (Line(sign, "Also") for sign in c["signs"])
+
+
+def _is_long_result(message: Record) -> bool:
+    return message["role"] in ("tool", "system") and len(message["content"] or "") > _RESULT_LENGTH
+
+
+def _message(message: Record, *, reasoning: bool, full: bool) -> Iterator[Line]:
     label = f"{message['message_index']:>4} {message['role']}"
+    yield from (Line(mark, "", "mark") for mark in message["marks"])
     if reasoning and message["reasoning"]:
-        yield from _labelled("     reasoning", message["reasoning"])
+        yield Line(message["reasoning"], "     reasoning", "quiet")
     content = message["content"] or ""
-    if message["role"] in ("tool", "system") and not full:
-        cut = " ..." if len(content) > _RESULT_LENGTH else ""
-        content = " ".join(content[:_RESULT_LENGTH].split()) + cut
+    if not full and _is_long_result(message):
+        content = " ".join(content[:_RESULT_LENGTH].split()) + " ..."
     if content or not message["calls"]:
-        yield from _labelled(label, content)
+        yield Line(content, label, "plain" if message["role"] in ("user", "assistant") else "quiet")
     for call in message["calls"]:
-        yield from _labelled(
-            label, f"call {call['call_index']}: {call['tool']} {call['arguments']}"
-        )
-        yield from (printable(f"{_INDENT}{line}") for line in _verdict(call))
+        yield Line(f"call {call['call_index']}: {call['tool']} {call['arguments']}", label)
+        yield from _verdict(call)
 
 
-def _verdict(call: dict[str, Any]) -> Iterator[str]:
-    facts = []
-    if call["verdict"]:
-        facts.append(call["verdict"].upper().replace("_", " "))
-    if call["kind"]:
-        facts.append(call["kind"].replace("_", " "))
-    if call["gold_index"]:
-        facts.append(
-            f"{'' if call['verdict'] == 'aligned' else 'nearest '}gold {call['gold_index']}"
-        )
-    if call["same_as_call"]:
-        facts.append(f"same as call {call['same_as_call']}")
-    if call["is_rejected"]:
-        facts.append("rejected")
-    if call["step"]:
-        facts.append(f"step {call['step']}, GD {readable(call['gd'])}")
-    if facts:
-        yield ">> " + ", ".join(facts)
+def _aligned_call(call: Record, label: str, *, is_ours: bool) -> Iterator[Line]:
+    caller = "the user: " if call["requestor"] == "user" else ""
+    yield Line(f"{caller}{call['tool']} {call['arguments']}", label)
+    if is_ours:
+        yield from _verdict(call)
+
+
+def _verdict(call: Record) -> Iterator[Line]:
+    tone = _TONES.get(call["verdict"], "quiet")
+    if call["label"]:
+        yield Line(f">> {call['label']}", "", tone)
     for diff in call["diffs"]:
-        sent, due = (diff[side] or "(none)" for side in ("call_value", "gold_value"))
-        yield f"   {diff['argument']} ({diff['difference']}): {sent}, gold {due}"
-
-
-def _ending(conversation: dict[str, Any]) -> Iterator[str]:
-    for gold in conversation["omissions"]:
-        how = f"attempted by call {gold['call_index']}" if gold["call_index"] else "never attempted"
-        yield printable(
-            f"OMITTED gold {gold['gold_index']}, {how}: {gold['tool']} {gold['arguments']}"
+        sent, due = (
+            diff[side] + (f" ({diff[f'{side}_origin']})" if diff[f"{side}_origin"] else "")
+            for side in ("sent", "due")
         )
-    yield printable(f"Ended: {conversation['termination_reason'] or 'no reason recorded'}")
-    if conversation["last_user_message"]:
-        yield from _labelled("Last from user", conversation["last_user_message"])
+        aside = f"; {diff['aside']}" if diff["aside"] else ""
+        yield Line(f">>   {diff['path']}: sent {sent}, due {due}{aside}", "", tone)
+
+
+def _omissions(c: Record) -> Iterator[Line]:
+    for gold in c["omissions"]:
+        yield Line(f"{gold['label']}: {gold['tool']} {gold['arguments']}", tone="bad")
