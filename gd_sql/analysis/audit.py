@@ -21,7 +21,7 @@ MEANINGS = {finding: words.format(s="s") for finding, words in _MEANINGS.items()
 
 
 def audit_counts(session: Session) -> Table:
-    session.keep("simulation_scores", "check_parity")
+    session.keep("simulation_scores", "check_parity", "database_agreement")
     found = session.rows(
         "select finding, count(*), count(distinct run_id) from audit_findings group by finding"
     )
@@ -46,7 +46,7 @@ def audit_counts(session: Session) -> Table:
 
 def audit_findings(session: Session, each: int | None = None) -> Table:
     """With `each`, only that many of each kind, taking the runs in turn."""
-    session.keep("simulation_scores", "check_parity")
+    session.keep("simulation_scores", "check_parity", "database_agreement")
     order = "run_name, simulation_id, task_id, detail"
     source = "audit_findings"
     if each:

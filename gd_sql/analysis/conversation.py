@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from gd_sql.analysis import conversation_words as words
 from gd_sql.analysis.conversation_words import Record
+from gd_sql.analysis.lookup import find_simulation as find_simulation
 from gd_sql.analysis.shared import settings_in_words
 from gd_sql.store.session import Session
 
@@ -11,9 +12,10 @@ from gd_sql.store.session import Session
 _PIECES = {
     "scores": (
         """
-        select scores.*, coalesce(instructions, ticket) as instructions, hex(sims.gold_hash) as gold
+        select scores.*, coalesce(instructions, ticket) as instructions, gold
         from simulation_scores as scores
-        inner join (select simulation_key, gold_hash from simulations) as sims using (simulation_key)
+        inner join (select simulation_key, hex(gold_hash) as gold from simulations)
+            using (simulation_key)
         left join tasks using (run_id, task_id)
         """,
         "position",
@@ -70,7 +72,8 @@ def conversations(session: Session, keys: list[int]) -> list[Record]:
     Each has the simulation's scores, what `words.heading` adds, `failed_checks`, `omissions`,
     `gd_series` and `messages`. A message has `marks` and `calls`, and a call a `label` and `diffs`.
     """
-    session.keep("step_drift", "simulation_scores", "nearest_gold")
+    session.keep("step_drift", "simulation_scores", "differing_leaves", "database_agreement")
+    session.keep("failure_signs")
     pieces = {name: _by_key(session, keys, *query) for name, query in _PIECES.items()}
     settings = settings_in_words(session)
     shown_gold = {run.run_id for run in session.runs if run.was_shown_gold}

@@ -45,7 +45,7 @@ def pooled_headlines(session: Session) -> Table:
 
 
 def _first_look(session: Session, name: str, rows: str, same_group: str) -> Table:
-    session.keep("simulation_scores", "check_parity")
+    session.keep("simulation_scores", "check_parity", "database_agreement")
     table = session.table(
         f"""
         select

@@ -1,14 +1,29 @@
 """The tables of `gd-sql summary` that follow its headline."""
 
+from collections import Counter, defaultdict
+
 from gd_sql.analysis.headline import headline as headline
 from gd_sql.analysis.headline import run_headlines as run_headlines
 from gd_sql.analysis.inventory import equivalences as equivalences
 from gd_sql.analysis.inventory import runs as runs
 from gd_sql.analysis.inventory import tool_types as tool_types
 from gd_sql.analysis.inventory import tools as tools
-from gd_sql.analysis.shared import scores_under_each_rule, under_each_rule
+from gd_sql.analysis.leading_causes import causes_by_domain, leading
+from gd_sql.analysis.shared import (
+    counted,
+    scores_under_each_rule,
+    settings_in_words,
+    under_each_rule,
+)
 from gd_sql.store.session import Session
 from gd_sql.store.table import Table
+
+_AGREEMENT = {
+    "checks": "action checks",
+    "checks_reproduced": "reproduced",
+    "db_checks": "database checks",
+    "db_checks_agreeing": "agreeing",
+}
 
 
 def unscored(session: Session) -> Table:
@@ -17,34 +32,78 @@ def unscored(session: Session) -> Table:
 
 
 def reconciliation(session: Session) -> Table:
-    session.keep("check_parity")
-    return scores_under_each_rule(session, "from reconciliation").titled(
+    session.keep("check_parity", "database_agreement")
+    table = scores_under_each_rule(session, "from reconciliation").titled(
         "Reconciliation with the official checks",
         notes=[
             "Aligned writes differ from official write matches through repeats, dispatchers, the "
             "actor and the rule, and where simulations have no checks."
         ],
     )
+    by_domain: defaultdict[str | None, Counter[str]] = defaultdict(Counter)
+    for row in table.records():
+        if row["rule"] == session.rules[0]:  # No rule changes these counts.
+            by_domain[row["domain"]].update({count: row[count] for count in _AGREEMENT})
+    brief = Table(
+        ("domain", *_AGREEMENT),
+        ("VARCHAR", *["BIGINT"] * len(_AGREEMENT)),
+        [(domain, *(counts[c] for c in _AGREEMENT)) for domain, counts in by_domain.items()],
+        "Agreement with the benchmark",
+        headings=_AGREEMENT,
+    )
+    return table.answering(_agreement(sum(by_domain.values(), Counter()))).briefly(brief)
+
+
+def _agreement(total: Counter[str]) -> str:
+    said = ["The runs have no action checks to reproduce."]
+    if total["checks"]:
+        checks = counted(total["checks"], "action check")
+        said = [f"gd-sql reproduces {total['checks_reproduced']:,} of the benchmark's {checks}."]
+    if total["db_checks"]:
+        checks = counted(total["db_checks"], "database check")
+        said.append(f"The effective rule agrees with {total['db_checks_agreeing']:,} of {checks}.")
+    if (
+        total["checks_reproduced"] + total["db_checks_agreeing"]
+        < total["checks"] + total["db_checks"]
+    ):
+        said.append("`gd-sql audit` lists the rest.")
+    return " ".join(said)
 
 
 def distribution(session: Session) -> Table:
     def build() -> Table:
-        with session.using(basis="calls"):
-            session.keep("simulation_status", "write_matches", "tool_demand")
-            ranges = session.rows(
-                "select group_name, domain, min(gd_mean), max(gd_mean) from pooled_scores "
-                "group by all"
-            )
-        by_group = {row[:2]: row[2:] for row in ranges}
-        session.keep("simulation_scores")
-        return session.table("from distribution").with_columns(
-            {"calls_gd_min": "DOUBLE", "calls_gd_max": "DOUBLE"}, lambda row: by_group[row[:2]]
-        )
+        session.keep("simulation_scores", "call_basis_gd")
+        return session.table("from distribution")
 
     return under_each_rule(session, build).titled(
-        "Distribution",
-        notes=["GD by calls is a simulation's mean GD when every call is a step."],
+        "Distribution", notes=["GD by calls is a simulation's mean GD when every call is a step."]
     )
+
+
+def omissions_by_cause(session: Session) -> Table:
+    session.keep("simulation_scores", "first_signs")
+    title = (
+        f"Omitted gold writes, by why the simulation failed ({settings_in_words(session, 'rule')})"
+    )
+    table = session.table(
+        "from omissions_by_cause order by domain, group_name, omitted desc, outcome, cause"
+    ).titled(title, "group_name domain outcome cause simulations omitted never_attempted share")
+    domains = causes_by_domain(session, "sum(omitted)")
+    everywhere = sum(domains.values(), Counter())
+    if not everywhere:
+        return table.answering("No gold write was omitted.")
+    brief = Table(
+        ("domain", "omitted", "leading_causes"),
+        ("VARCHAR", "BIGINT", "VARCHAR"),
+        [(domain, counts.total(), leading(counts, 4)) for domain, counts in domains.items()],
+        title,
+    )
+    omitted = counted(everywhere.total(), "omitted gold write")
+    left = everywhere["user_left"]
+    answer = f"The leading causes of the {omitted} are {leading(everywhere, 3)}."
+    if left:
+        answer += f" The simulated user, by hanging up, is to blame for {left:,}."
+    return table.answering(answer).briefly(brief)
 
 
 def omissions(session: Session) -> Table:

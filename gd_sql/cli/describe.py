@@ -11,7 +11,7 @@ from gd_sql.cli.console import Printer
 from gd_sql.cli.options import Parts, Scoring
 from gd_sql.warehouse import Warehouse
 
-_LEADING = ("headline", "reconciliation")
+_LEADING = ("headline", "reconciliation", "omissions_by_cause")
 _FURTHER = ("pass_k", "distribution", "omissions")
 _ON_REQUEST = ("unscored", "tool_types", "hotspots", "specimens")
 _EXAMPLES = 20

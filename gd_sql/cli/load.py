@@ -7,6 +7,7 @@ import typer
 
 from gd_sql.analysis import build_table, shown_gold
 from gd_sql.analysis.headline import pooled_headlines
+from gd_sql.analysis.leading_causes import why_failures_fail
 from gd_sql.analysis.phrases import listed
 from gd_sql.analysis.shared import counted
 from gd_sql.cli.console import MOST_GROUPS, Printer, complain, progress_bar
@@ -89,6 +90,7 @@ def _print_outcome(
         if is_pooled:
             closing.append("The runs are pooled by domain. `gd-sql runs` lists them.")
         table = _headlines(session, is_pooled=is_pooled)
+        closing += filter(None, [why_failures_fail(session)])
         audit = build_table(session, "audit_counts")
     if any(row["rows"] for row in audit.records()):
         closing.append(f"{audit.answer} `gd-sql audit` lists them.")

@@ -1,16 +1,19 @@
 """Shortening long names in the middle, so that they can still be told apart."""
 
 import re
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Collection
-from itertools import takewhile
+from typing import Any
 
 from gd_sql.present.text import width_of
 
 GAP = "..."
-_LEAST_WIDTH = 12
 _ID_LENGTH = 8
-_PART_OF_A_WORD = re.compile(r"[^\W_]{0,8}$")
+# With the mark before it. A very long word counts as several.
+_WORD = re.compile(r"(?s)[\W_]?[^\W_]{1,12}|.")
+# Leaving out less than a GAP would save nothing.
+_KEPT = re.compile(r"\++(?:-{1,3}\++)*")
 
 
 def shortened(names: Collection[str], width: int) -> dict[str, str]:
@@ -34,39 +37,53 @@ def by_start(ids: Collection[str], width: int) -> dict[str, str]:
 
 
 def _told_apart(names: list[str], width: int) -> dict[str, str]:
+    """Names that still look alike get a second try, set only against each other."""
+    short = _by_their_differences(names, width)
     alike = defaultdict(list)
     for name in names:
-        alike[_both_ends(name, width)].append(name)
-    short = {name: ends for ends, group in alike.items() for name in group}
+        alike[short[name]].append(name)
     for group in alike.values():
-        if len(group) > 1 and width >= _LEAST_WIDTH:
-            short |= _around_the_difference(group, width)
+        if len(group) > 1:
+            short |= _by_their_differences(group, width)
     return short
 
 
-def _around_the_difference(names: list[str], width: int) -> dict[str, str]:
-    """Names that start and end alike give most of their room to what lies between."""
-    start = _shared_start(names)
-    end = _shared_start([name[start:][::-1] for name in names])
-    middles = {name: name[start : len(name) - end] for name in names}
-    spare = width - 2 * len(GAP) - max(map(width_of, middles.values()))
-    head = _head(names[0][:start], max(width // 5, spare // 2)) + GAP if start else ""
-    tail = GAP + _tail(names[0][-end:], max(0, spare // 2)) if end else ""
-    if not head and not tail:
-        return {}
-    short = _told_apart(list(middles.values()), width - width_of(head + tail))
-    return {name: head + short[middle] + tail for name, middle in middles.items()}
+def _by_their_differences(names: list[str], width: int) -> dict[str, str]:
+    """Each name keeps the words at which it parts from others that began like it."""
+    words = {name: _WORD.findall(name) for name in names}
+    tree: dict[str, Any] = {}
+    for name in names:
+        branch = tree
+        for word in [*words[name], ""]:
+            branch = branch.setdefault(word, {})
+    short = {}
+    for name in names:
+        branch, is_kept = tree, []
+        for word in words[name]:
+            is_kept += [len(branch) > 1] * len(word)
+            branch = branch[word]
+        short[name] = name if width_of(name) <= width else _filled(name, is_kept, width)
+    return short
 
 
-def _shared_start(names: list[str]) -> int:
-    """Its length, back to the start of the word in which the names first differ."""
-    pairs = takewhile(lambda pair: pair[0] == pair[1], zip(min(names), max(names), strict=False))
-    return len(_PART_OF_A_WORD.sub("", "".join(mark for mark, _ in pairs)))
+def _filled(name: str, is_kept: list[bool], width: int) -> str:
+    """The kept characters, and as much of the name's two ends as there is room for."""
+    needed = "".join("+" if kept else "-" for kept in is_kept)
+
+    def with_ends(room: int) -> str:
+        head, tail = room // 3, room - room // 3
+        mask = "+" * head + needed[head : len(name) - tail] + "+" * tail
+        pieces = _KEPT.finditer(mask)
+        text = GAP.join(name[piece.start() : piece.end()] for piece in pieces)
+        return GAP * mask.startswith("-") + text + GAP * mask.endswith("-")
+
+    rooms = range(min(width, len(name)))
+    fitting = bisect_right(rooms, width, key=lambda room: width_of(with_ends(room)))
+    short = with_ends(fitting - 1) if fitting else name
+    return short if width_of(short) <= width else _both_ends(name, width)
 
 
 def _both_ends(name: str, width: int) -> str:
-    if width_of(name) <= width:
-        return name
     room = max(0, width - len(GAP))
     # The end of a name usually says more than its start.
     return _head(name, room // 3) + GAP + _tail(name, room - room // 3)
