@@ -1,15 +1,18 @@
 """A conversation as lines, each with a tone. The terminal and notebooks lay out the same lines."""
 
+import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from gd_sql.analysis.alignment import align, calls_of
 from gd_sql.analysis.conversation_words import Record
+from gd_sql.analysis.phrases import listed
 from gd_sql.present.text import sparkline
 
 Tone = Literal["plain", "strong", "quiet", "good", "bad", "mark"]
 
 _RESULT_LENGTH = 200
+_JSON_PIECE = re.compile(r'"(?:[^"\\]|\\.)*+"|[,:]')
 _TONES: dict[str | None, Tone] = {"aligned": "good", "misaligned": "bad"}
 _SIGNS = {"same": "=", "differs": "!", "left_only": "<", "right_only": ">"}
 
@@ -89,7 +92,11 @@ def _heading(c: Record) -> Iterator[Line]:
 
 def _diagnosis(c: Record) -> Iterator[Line]:
     if c["turning_point"]:
-        yield Line(f"The turning point is message {c['turning_point']}.")
+        calls = c["messages"][c["turning_point"] - 1]["calls"]
+        tools = f", which calls {listed(dict.fromkeys(call['tool'] for call in calls), 3)}"
+        yield Line(f"Message {c['turning_point']}{tools if calls else ''}", "Turning point")
+        for call in calls:
+            yield from _verdict(call)
     for check in c["failed_checks"]:
         yield Line(check["label"], "Failed check", "bad")
         if check["justification"] and check["kind"] == "NL_ASSERTION":
@@ -112,13 +119,19 @@ def _message(message: Record, *, reasoning: bool, full: bool) -> Iterator[Line]:
     if content or not message["calls"]:
         yield Line(content, label, "plain" if message["role"] in ("user", "assistant") else "quiet")
     for call in message["calls"]:
-        yield Line(f"call {call['call_index']}: {call['tool']} {call['arguments']}", label)
+        yield Line(f"call {call['call_index']}: {_called(call)}", label)
         yield from _verdict(call)
+
+
+def _called(action: Record) -> str:
+    """With a space after each comma and colon of its JSON, where a line can break."""
+    spaced = _JSON_PIECE.sub(lambda found: found[0] + " " * (found[0] in ",:"), action["arguments"])
+    return f"{action['tool']} {spaced}"
 
 
 def _aligned_call(call: Record, label: str, *, is_ours: bool) -> Iterator[Line]:
     caller = "the user: " if call["requestor"] == "user" else ""
-    yield Line(f"{caller}{call['tool']} {call['arguments']}", label)
+    yield Line(f"{caller}{_called(call)}", label)
     if is_ours:
         yield from _verdict(call)
 
@@ -138,4 +151,4 @@ def _verdict(call: Record) -> Iterator[Line]:
 
 def _omissions(c: Record) -> Iterator[Line]:
     for gold in c["omissions"]:
-        yield Line(f"{gold['label']}: {gold['tool']} {gold['arguments']}", tone="bad")
+        yield Line(f"{gold['label']}: {_called(gold)}", tone="bad")
