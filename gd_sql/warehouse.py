@@ -6,10 +6,12 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Unpack
 
-from gd_sql.analysis import build_table
+from gd_sql.analysis import TABLES, build_table
 from gd_sql.errors import QueryError
 from gd_sql.store import database, runs, user_csv
+from gd_sql.store.definitions import definitions
 from gd_sql.store.querying import user_query
+from gd_sql.store.runs import suggestion
 from gd_sql.store.session import Options, Parameters, Session, as_list, open_session
 
 if TYPE_CHECKING:
@@ -29,7 +31,7 @@ class Warehouse:
     """
 
     def __init__(self, path: StrPath | None = None) -> None:
-        self.path = Path(path or os.environ.get("GD_SQL_DB") or DEFAULT_DB).expanduser()
+        self.path = Path(os.path.expanduser(path or os.environ.get("GD_SQL_DB") or DEFAULT_DB))  # noqa: PTH111
 
     def __repr__(self) -> str:
         return f"Warehouse({str(self.path)!r})"
@@ -60,16 +62,38 @@ class Warehouse:
         return report
 
     def query(
-        self, sql: str, parameters: Parameters = None, **options: Unpack[Options]
+        self,
+        sql: str,
+        parameters: Parameters = None,
+        *,
+        frames: Mapping[str, object] | None = None,
+        **options: Unpack[Options],
     ) -> "pa.Table":
-        """Run read-only SQL."""
-        with self.session(**options) as session, user_query(session, sql) as statement:
+        """Run read-only SQL. It can join the pandas, polars or Arrow `frames`, by their names."""
+        with self.session(**options) as session, user_query(session, sql, frames) as statement:
             return session.connection.sql(statement, params=parameters).to_arrow_table()
 
     def table(self, name: str, **options: Unpack[Options]) -> "pa.Table":
-        """Any of the tables that the commands print, by the name that --part gives it."""
+        """A table that a command prints, by its --part name, or else any public relation."""
+        relations = [known for known, found in definitions().items() if found.is_public]
+        if name not in (*TABLES, *relations):
+            raise QueryError(f"No table is named {name}.{suggestion(name, [*TABLES, *relations])}")
         with self.session(**options) as session:
-            return build_table(session, name).to_arrow()
+            if name in TABLES:
+                return build_table(session, name).to_arrow()
+            return session.connection.sql(f"from {name}").to_arrow_table()
+
+    def leaderboard(self, **options: Unpack[Options]) -> "pa.Table":
+        """Each group's rank and scores in each domain, on the tasks that all share."""
+        return self.table("leaderboard", **options)
+
+    def causes(self, **options: Unpack[Options]) -> "pa.Table":
+        """The causes of failure of each group and domain, commonest first."""
+        return self.table("causes", **options)
+
+    def dynamics(self, **options: Unpack[Options]) -> "pa.Table":
+        """Whether wrong writes follow wrong writes, late turns or long contexts."""
+        return self.table("dynamics", **options)
 
     def summary(self, **options: Unpack[Options]) -> "pa.Table":
         """The headline of each experiment and domain."""
@@ -105,12 +129,14 @@ class Warehouse:
         with self.session(**options) as session:
             return export(session, Path(out), partition_by_run=partition_by_run)
 
-    def report(self, out: StrPath, **options: Unpack[Options]) -> None:
+    def report(
+        self, out: StrPath, *, baseline: str | None = None, **options: Unpack[Options]
+    ) -> None:
         """Write the report: Markdown if `out` ends in .md, else HTML."""
         from gd_sql.present.report import write_report
 
         with self.session(**options) as session:
-            write_report(session, Path(out))
+            write_report(session, Path(out), baseline)
 
     def figures(
         self,

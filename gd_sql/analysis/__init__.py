@@ -3,35 +3,31 @@
 from collections.abc import Callable
 from importlib import import_module
 
+from gd_sql.analysis.shown_gold import marked
 from gd_sql.errors import QueryError
 from gd_sql.store.session import Session
 from gd_sql.store.table import Table
 
 # Modules load on first use, since some need NumPy and SciPy.
 _MODULES = {
-    "overview": (
-        "runs",
-        "run_headlines",
-        "headline",
-        "unscored",
-        "reconciliation",
-        "distribution",
-        "tools",
-        "tool_types",
-        "equivalences",
-        "omissions",
-        "pass_k",
-    ),
-    "validity": ("validity", "auc", "early_warning", "sensitivity"),
-    "diagnosis": ("hotspots", "arguments", "specimens", "suspect_tasks", "disagreements"),
-    "sequence": ("trend", "sequence_steps"),
-    "audit": ("audit_counts", "audit_findings"),
+    "inventory": "runs tools tool_types equivalences rejections",
+    "headline": "headline run_headlines",
+    "overview": "unscored reconciliation distribution omissions omissions_by_cause pass_k",
+    "leaderboard": "leaderboard",
+    "causes": "causes causes_by_domain leading_causes missed_harm",
+    "hot_spots": "hotspots tool_hotspots arguments",
+    "diagnosis": "specimens suspect_tasks disagreements",
+    "validity": "validity validity_side_by_side auc early_warning sensitivity",
+    "sequence": "trend sequence_steps",
+    "dynamics": "dynamics recovery error_by_turn",
+    "curves": "gd_histogram roc_curves sequence_curves",
+    "audit": "audit_counts audit_findings",
 }
-TABLES = {name: module for module, names in _MODULES.items() for name in names}
+TABLES = {name: module for module, names in _MODULES.items() for name in names.split()}
 
 
 def build_table(session: Session, name: str) -> Table:
     if name not in TABLES:
         raise QueryError(f"No table is named {name}. Choose from: {', '.join(TABLES)}.")
     build: Callable[[Session], Table] = getattr(import_module(f"{__name__}.{TABLES[name]}"), name)
-    return build(session)
+    return marked(session, build(session))

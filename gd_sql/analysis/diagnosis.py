@@ -1,81 +1,83 @@
-"""Where the drift is: by tool, by argument, by conversation and by task."""
+"""The conversations and tasks that deserve a closer look."""
 
+from collections import Counter
+
+from gd_sql.analysis.examples import show_arguments
+from gd_sql.analysis.phrases import listed
 from gd_sql.analysis.shared import counted, left_out, settings_in_words
+from gd_sql.store.quoting import literal_list
 from gd_sql.store.session import Session
 from gd_sql.store.table import Table
 
-
-def hotspots(session: Session) -> Table:
-    session.keep("simulation_status", "write_matches")
-    return session.table(
-        """
-        from hotspots
-        order by
-            group_name, domain,
-            sum(misaligned + omitted) over (partition by group_name, domain, tool) desc,
-            tool, outcome
-        """
-    ).titled(
-        f"Hot spots by tool ({settings_in_words(session, 'rule', 'actor')})",
-        "group_name domain tool outcome writes misaligned write_error_rate gold_writes omitted "
-        "never_attempted pattern",
-        [
-            left_out(session),
-            "pattern is what dominates: wrong writes, omissions that were never attempted, both, "
-            "or wrong writes repeated three or more times in a simulation.",
-        ],
-    )
-
-
-def arguments(session: Session) -> Table:
-    session.keep("argument_diffs")
-    return session.table(
-        "from argument_hotspots order by group_name, domain, wrong_writes desc, tool, argument"
-    ).titled("Arguments most often wrong")
+# Strongest first.
+SUSPICIONS = {
+    "fails_every_trial": "with a failure in every trial of every run",
+    "same_wrong_argument": "with the same argument wrong in every trial",
+    "needless_gold": "with needless gold",
+    "success_with_mismatch": "with a success that omits gold",
+    "failure_without_mismatch": "with a failure that no cause explains",
+}
 
 
 def specimens(session: Session, limit: int | None = None) -> Table:
-    session.keep("write_matches", "step_drift", "simulation_scores")
+    session.keep("step_drift", "simulation_scores", "first_signs")
     [(total,)] = session.rows("select count(*) from simulation_scores where misaligned > 0")
-    table = session.table(
-        "select * exclude (simulation_key) from specimens order by rank limit ?", [limit]
+    cut = "" if limit is None else f"limit {limit:d}"
+    table = session.table(f"select * exclude (simulation_key) from specimens order by rank {cut}")
+    answer = "No simulation has a misaligned write."
+    if total:
+        [first] = table.first(1).records()
+        [example] = show_arguments(session, [(first["run_id"], first["simulation_id"])]).values()
+        answer = (
+            f"{counted(total, 'simulation')} made a misaligned write. The longest streak is "
+            f"{counted(first['streak'], 'wrong call')} of {first['streak_tool']}: "
+            f"`gd-sql show {example}` opens it."
+        )
+    shown = (
+        f"These are the first {limit:,}. `--limit 0` lists all." if total > len(table.rows) else ""
     )
-    hint = "To read one, run `gd-sql show` with the start of its id." if total else ""
-    shown = f"The first {limit:,} of " if limit is not None and limit < total else ""
     return table.titled(
         f"Specimens ({settings_in_words(session)})",
-        "rank run_name simulation_id task_id trial outcome gd_mean omission_rate onset streak "
-        "lock_step streak_tool gd_series",
-        [
-            f"{shown}{counted(total, 'simulation')} with a misaligned write. {left_out(session)}",
-            hint,
-        ],
-    )
+        "run_name task_id trial cause gd_mean omission_rate onset streak lock_step gd_series",
+        [shown, left_out(session), "To read one, run `gd-sql show TASK:TRIAL --run RUN`."],
+    ).answering(answer)
 
 
 def suspect_tasks(session: Session) -> Table:
-    sign = "group_name, domain, task_id, suspicion, tool, argument"
-    with session.using(rule="effective", actor="both"):
-        session.keep("simulation_scores")
-        lenient = set(session.rows(f"select {sign} from suspect_tasks"))
-    session.keep("simulation_scores")
+    session.keep("suspect_signs")
     table = session.table(
         f"""
-        select {sign}, trials, affected from suspect_tasks
+        from suspect_tasks
         order by
-            group_name, domain, suspicion != 'same_wrong_argument', suspicion, affected desc,
-            try_cast(task_id as bigint), task_id, tool, argument
+            persists desc, list_position({literal_list(SUSPICIONS)}, suspicion), affected desc,
+            group_name, domain, try_cast(task_id as bigint), task_id, tool, argument
         """
     )
-    return table.with_columns({"persists": "BOOLEAN"}, lambda row: (row[:-2] in lenient,)).titled(
+    return table.titled(
         f"Tasks that may be at fault ({settings_in_words(session, 'rule', 'actor')})",
-        notes=[
+        "domain task_id suspicion runs trials affected usual_cause argument persists",
+        [
             left_out(session),
-            "persists says whether the sign is also there under the effective rule with both "
-            "actors. If not, it may come from a harmless difference or from the user's writes.",
-            "These are leads, not verdicts. If a task proves faulty, --exclude-task DOMAIN:ID "
-            "leaves it out of any analysis.",
+            "A task has a row for each sign. One that does not persist is gone under the effective "
+            "rule with both actors.",
+            "These are leads, not verdicts: a hard task also fails every time. If one proves "
+            "faulty, `--exclude-task DOMAIN:ID` leaves it out of any analysis.",
         ],
+    ).answering(_suspects_in_words(table))
+
+
+def _suspects_in_words(table: Table) -> str:
+    """Each task counts once, under its first row, so that the numbers add up."""
+    strongest: dict[tuple[str, ...], str] = {}
+    for row in table.records():
+        sign = SUSPICIONS[row["suspicion"]] if row["persists"] else "only under these settings"
+        strongest.setdefault((row["group_name"], row["domain"], row["task_id"]), sign)
+    if not strongest:
+        return "No task shows a sign of being at fault."
+    signs = listed(f"{tasks:,} {sign}" for sign, tasks in Counter(strongest.values()).items())
+    return (
+        f"{counted(len(strongest), 'task')} may be at fault, on {counted(len(table.rows), 'sign')}. "
+        f"By the strongest of each: {signs}."
     )
 
 

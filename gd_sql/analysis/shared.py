@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from gd_sql.analysis.glossary import plain
+from gd_sql.analysis.phrases import listed
 from gd_sql.store.session import Session
 from gd_sql.store.table import Table
 
@@ -34,29 +36,54 @@ def scores_under_each_rule(session: Session, sql: str) -> Table:
 
 
 def left_out(session: Session, *, with_advice: bool = True) -> str:
-    """The sentence that goes with every average."""
+    """The sentences that go with every average."""
     session.keep("simulation_status")
-    counts: dict[str | None, int] = dict(
-        session.rows(
-            "select unscored_reason, count(*) from simulation_status group by 1 order by 1"
-        )
+    rows = session.rows(
+        "select unscored_reason, is_earlier_copy, count(*) from simulation_status "
+        "group by all order by all"
     )
+    counts: dict[str | None, int] = {reason: n for reason, is_copy, n in rows if not is_copy}
     total, scored = sum(counts.values()), counts.pop(None, 0)
-    sentence = f"Scored {scored:,} of {counted(total, 'simulation')}."
+    sentences = [f"Scored {scored:,} of {counted(total, 'simulation')}."]
     if counts:
-        reasons = ", ".join(f"{number:,} {reason}" for reason, number in counts.items())
-        sentence += f" Left out of the drift scores: {reasons}."
+        reasons = (f"{plain('unscored_reason', str(r))} ({n:,})" for r, n in counts.items())
+        sentences.append(f"Left out of the drift scores: {', '.join(reasons)}.")
+    if copies := sum(n for _, is_copy, n in rows if is_copy):
+        sentences.append(copies_dropped(copies))
     if with_advice and "unknown_tool_type" in counts:
-        sentence += " " + how_to_type_tools(session)
+        sentences.append(how_to_type_tools(session))
     if session.excluded_tasks:
-        sentence += f" Excluded tasks: {', '.join(session.excluded_tasks)}."
+        sentences.append(f"Excluded tasks: {', '.join(session.excluded_tasks)}.")
+    if session.excluded_causes:
+        sentences.append(_excluded_causes(session))
     unplaced = [run.experiment for run in session.runs if run.domain is None]
     if with_advice and len(unplaced) > len(set(unplaced)):
-        sentence += (
-            " Runs that name no domain are taken to share one within their experiment. "
+        sentences.append(
+            "Runs that name no domain are taken to share one within their experiment. "
             "If they do not, use `gd-sql rename RUN --domain NAME`."
         )
-    return sentence
+    return " ".join(sentences)
+
+
+def copies_dropped(copies: int) -> str:
+    return (
+        f"A conversation that several pooled runs hold counts once: {copies:,} earlier "
+        f"{'copy was' if copies == 1 else 'copies were'} dropped."
+    )
+
+
+def _excluded_causes(session: Session) -> str:
+    counts = dict(
+        session.rows(
+            "select cause, count(*) from excluded_failures "
+            "semi join simulations using (simulation_key) group by cause"
+        )
+    )
+    each = (
+        f'{counted(counts.get(cause, 0), "failure")} with the cause "{plain("cause", cause)}"'
+        for cause in dict.fromkeys(session.excluded_causes)
+    )
+    return f"Excluded: {listed(each)}."
 
 
 def how_to_type_tools(session: Session) -> str:

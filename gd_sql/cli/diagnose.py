@@ -6,52 +6,80 @@ from typing import Annotated
 import typer
 
 from gd_sql.analysis import build_table, diagnosis
+from gd_sql.analysis.shown_gold import marked
 from gd_sql.cli.console import Printer
-from gd_sql.cli.options import Parts, Scoring
+from gd_sql.cli.options import Parts, Scoring, Testing
+from gd_sql.present.formats import DATA_FORMATS
 from gd_sql.warehouse import Warehouse
 
 _SPECIMENS_SHOWN = 20
 
 
+def causes(part: Parts = None, *, warehouse: Warehouse, printer: Printer, options: Testing) -> None:
+    """Why the failures failed, commonest cause first, and what the reward misses.
+
+    Parts: causes (the one in CSV and JSON), causes_by_domain, leading_causes, missed_harm,
+    omissions_by_cause.
+    """
+    with warehouse.session(**options) as session:
+        groups = {(run.experiment, run.domain) for run in session.runs if run.domain}
+        has_pools = "by" not in options and len(groups) > len({domain for _, domain in groups})
+        split = ["causes_by_domain", "leading_causes"]
+        usual, others = (
+            (split, ["causes"]) if has_pools and printer.is_short else (["causes"], split)
+        )
+        printer.parts(
+            partial(build_table, session),
+            part,
+            [*usual, "missed_harm"],
+            others=[*others, "omissions_by_cause"],
+        )
+
+
 def hotspots(
     part: Parts = None, *, warehouse: Warehouse, printer: Printer, options: Scoring
 ) -> None:
-    """The tools and arguments that go wrong most.
+    """The tools and arguments that go wrong in the most failures, and how.
 
-    Parts: hotspots, arguments.
+    Parts: hotspots, arguments. In CSV and JSON, hotspots has a row for each outcome.
     """
-    with warehouse.session(**options) as session:
-        printer.parts(partial(build_table, session), part, ("hotspots", "arguments"))
+    for_people = {} if printer.style in DATA_FORMATS else {"hotspots": "tool_hotspots"}
+    with printer.pooling(warehouse, options) as session:
+        printer.parts(
+            lambda name: build_table(session, for_people.get(name, name)),
+            part,
+            ("hotspots", "arguments"),
+        )
 
 
 def specimens(
     limit: Annotated[
-        int, typer.Option(min=0, help="How many to list. 0 lists all.")
-    ] = _SPECIMENS_SHOWN,
+        int | None, typer.Option(min=0, help="How many to list. 0 lists all. Default: 20.")
+    ] = None,
     *,
     warehouse: Warehouse,
     printer: Printer,
     options: Scoring,
 ) -> None:
     """The conversations that drift, worst loop first."""
+    usual = None if printer.is_whole else _SPECIMENS_SHOWN
     with warehouse.session(**options) as session:
-        printer.tables(diagnosis.specimens(session, limit or None))
+        table = marked(
+            session, diagnosis.specimens(session, usual if limit is None else limit or None)
+        )
+    (printer if limit is None else printer.whole()).tables(table)
 
 
 def suspects(
     part: Parts = None, *, warehouse: Warehouse, printer: Printer, options: Scoring
 ) -> None:
-    """Where the task may be at fault rather than the agent.
+    """Where the task or the reward may be at fault rather than the agent.
 
-    Parts: suspect_tasks; on request disagreements.
+    Parts: suspect_tasks, missed_harm; on request disagreements.
     """
     with warehouse.session(**options) as session:
         build = partial(build_table, session)
-        printer.parts(build, part, ("suspect_tasks",), others=("disagreements",))
+        printer.parts(build, part, ("suspect_tasks", "missed_harm"), others=("disagreements",))
 
 
-COMMANDS = (
-    hotspots,
-    specimens,
-    suspects,
-)
+COMMANDS = (causes, hotspots, specimens, suspects)

@@ -16,7 +16,7 @@ IN_RANGE = "simulation_key between getvariable('gd_first_key') and getvariable('
 
 
 class Keepable(NamedTuple):
-    """The settings that a view follows, and the views under it that are worth keeping first."""
+    """The settings that change a view's rows, and the views under it that are worth keeping first."""
 
     settings: str
     under: str = ""
@@ -25,7 +25,7 @@ class Keepable(NamedTuple):
 KEEPABLE = {
     "earlier_copies": Keepable("by"),
     "simulation_status": Keepable("by", "earlier_copies"),
-    "check_parity": Keepable("by"),
+    "check_parity": Keepable(""),
     "scoped_matches": Keepable("actor"),
     "scoped_mismatches": Keepable("actor", "scoped_matches"),
     "scoped_pairings": Keepable("actor", "scoped_mismatches"),
@@ -34,18 +34,18 @@ KEEPABLE = {
     "nearest_gold": Keepable("rule actor", "scoped_pairings"),
     "tool_demand": Keepable("rule actor"),
     "tool_tallies": Keepable("rule actor by", "simulation_status scoped_mismatches tool_demand"),
-    "database_agreement": Keepable("actor by", "simulation_status scoped_mismatches"),
-    "argument_diffs": Keepable("rule actor by", "simulation_status scoped_diffs"),
+    "database_agreement": Keepable("", "simulation_status scoped_mismatches"),
+    "argument_diffs": Keepable("rule actor", "simulation_status scoped_diffs"),
     "differing_leaves": Keepable("rule actor", "scoped_diffs"),
     "step_tallies": Keepable("rule actor basis", "scoped_matches"),
     "step_drift": Keepable("rule actor basis window", "scoped_matches"),
-    "call_basis_gd": Keepable("rule actor basis window", "scoped_matches"),
+    "call_basis_gd": Keepable("rule actor window", "scoped_matches"),
     "simulation_scores": Keepable("rule actor basis window by", "simulation_status scoped_matches"),
-    "ordered_signs": Keepable("actor by", "simulation_status scoped_mismatches"),
-    "first_signs": Keepable("actor by", "ordered_signs"),
-    "failure_signs": Keepable("actor by", "ordered_signs scoped_diffs"),
-    "failure_causes": Keepable("actor by", "failure_signs"),
-    "suspect_signs": Keepable("rule actor by", "first_signs scoped_diffs database_agreement"),
+    "ordered_signs": Keepable("", "simulation_status scoped_mismatches"),
+    "first_signs": Keepable("", "ordered_signs"),
+    "failure_signs": Keepable("by", "ordered_signs scoped_diffs"),
+    "failure_causes": Keepable("by", "failure_signs"),
+    "suspect_signs": Keepable("rule actor", "first_signs scoped_diffs database_agreement"),
 }
 # The one kept view that sets simulations beside each other.
 _ACROSS_SIMULATIONS = "earlier_copies"

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from gd_sql.errors import InputError
-from gd_sql.present.text import from_spreadsheet
+from gd_sql.store.spreadsheets import from_spreadsheet
 from gd_sql.store.tool_types import TOOL_TYPES
 
 _DELIMITERS = ",;\t|"
-EQUIVALENCE_KINDS = ("any_order", "paired", "only_fields")
+EQUIVALENCE_KINDS = ("any_order", "paired", "only_fields", "default", "ignored")
 
 Equivalence = tuple[str, str, str, str | None]
 
@@ -43,13 +43,20 @@ def read_equivalences(path: Path) -> list[Equivalence]:
             "any_order": (not listed, "no names"),
             "paired": (len(listed) == 1 and listed != [argument], "one other argument in names"),
             "only_fields": (bool(listed), "the fields to keep in names"),
+            "default": (bool(names), "the default value in names"),
+            "ignored": (not listed, "no names"),
         }[kind]
         if not is_right:
             raise InputError(path, f"line {line}: {kind} takes {needed}")
-        joined = " ".join(listed) or None
+        joined = _default(names) if kind == "default" else " ".join(listed) or None
         if found.setdefault((tool, argument, kind), joined) != joined:
             raise InputError(path, f"line {line}: {tool}.{argument} already has another {kind}")
     return [(*key, names) for key, names in found.items()]
+
+
+def _default(cell: str) -> str:
+    """Spreadsheets write true and false in capitals."""
+    return cell.lower() if cell.lower() in ("true", "false") else cell
 
 
 def checked_tool_types(types: Mapping[str, str | None]) -> list[tuple[str, str]]:

@@ -4,6 +4,7 @@
 -- share: Their share of the group's failures in the domain.
 -- commonest_details: Up to three details, commonest first, each with its count.
 -- example_run: The run of a conversation to read: the first with the commonest detail.
+-- example_run_id: That run's run_id.
 -- example_id: That conversation's simulation_id.
 create or replace view cause_summary as
 with failures as (
@@ -20,7 +21,8 @@ per_detail as (
         count(*) as failures,
         list(distinct task_key) as task_keys,
         arg_min(
-            { 'example_run': run_name, 'example_id': simulation_id }, (run_name, simulation_key)
+            { 'run_name': run_name, 'run_id': run_id, 'simulation_id': simulation_id },
+            (run_name, simulation_key)
         ) as example,
         (-count(*), detail) as place
     from failures
@@ -50,6 +52,7 @@ select
     failures / sum(failures) over (partition by group_name, domain) as share,
     tasks,
     nullif(commonest_details, '') as commonest_details,
-    example.example_run,
-    example.example_id
+    example.run_name as example_run,
+    example.run_id as example_run_id,
+    example.simulation_id as example_id
 from per_cause;
