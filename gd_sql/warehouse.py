@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from gd_sql.analysis import TABLES, build_table
+from gd_sql.analysis.comparison_words import DEFAULT_DETECT
 from gd_sql.errors import QueryError
 from gd_sql.store import database, runs, user_csv
 from gd_sql.store.definitions import definitions
@@ -17,7 +18,9 @@ from gd_sql.store.session import Options, Parameters, Session, as_list, open_ses
 if TYPE_CHECKING:
     import pyarrow as pa
 
+    from gd_sql.analysis.comparison import Comparison
     from gd_sql.ingest.outcomes import IngestReport
+    from gd_sql.present.viewing import Transcript
 
 StrPath = str | os.PathLike[str]
 
@@ -55,8 +58,9 @@ class Warehouse:
 
         # Spawned workers import the caller's script again, which is safe only if it expects that.
         workers = workers or (executors.default_workers() if executors.CAN_FORK else 1)
-        paths = [paths] if isinstance(paths, str | os.PathLike) else paths
-        report = pipeline.ingest(self.path, paths, experiment, workers, scheduler, progress)
+        report = pipeline.ingest(
+            self.path, _as_paths(paths), experiment, workers, scheduler, progress
+        )
         if strict and report.errors:
             raise report.errors[0]
         return report
@@ -105,20 +109,71 @@ class Warehouse:
 
     def compare(
         self,
-        a: str,
-        b: str,
-        part: Literal["differences", "tools", "tasks"] = "differences",
+        a: StrPath,
+        b: StrPath | Sequence[StrPath],
+        part: Literal[
+            "differences", "verdicts", "causes", "tasks", "tools", "missing"
+        ] = "differences",
+        *,
+        detect: float = DEFAULT_DETECT,
         **options: Unpack[Options],
     ) -> "pa.Table":
-        """B minus A, paired by task. Each side is a run or an experiment."""
-        from gd_sql.analysis.comparison import Comparison, compare_named
+        """B minus A, paired by task. A side is a run, an experiment or a results file.
 
-        if part not in Comparison._fields:
-            raise QueryError(
-                f"No part is named {part}. Choose from: {', '.join(Comparison._fields)}."
-            )
-        with self.session(**options) as session:
-            return compare_named(session, a, b)._asdict()[part].to_arrow()
+        `b` may list several candidates. `detect` is the change in success to plan trials for.
+        """
+        tables = self._compared(a, b, detect, options)._asdict()
+        if part not in tables:
+            raise QueryError(f"No part is named {part}. Choose from: {', '.join(tables)}.")
+        return tables[part].to_arrow()
+
+    def gate(
+        self,
+        a: StrPath,
+        b: StrPath | Sequence[StrPath],
+        *,
+        tolerance: float = 0.0,
+        **options: Unpack[Options],
+    ) -> int:
+        """The exit status of `compare --gate`: 0 to pass, 3 if B is worse, 4 if it cannot tell."""
+        from gd_sql.analysis.comparison_gate import gate
+
+        return gate(self._compared(a, b, DEFAULT_DETECT, options), tolerance).status
+
+    def _compared(
+        self, a: StrPath, b: StrPath | Sequence[StrPath], detect: float, options: Options
+    ) -> "Comparison":
+        from gd_sql.analysis.comparison import compare
+        from gd_sql.comparing import opened
+
+        names = [os.fspath(side) for side in (a, *_as_paths(b))]
+        with opened(self.path, names, options) as (session, pairs):
+            return compare(session, pairs, detect)
+
+    def show(
+        self,
+        simulation: str | None = None,
+        *,
+        task: str | None = None,
+        trial: int | None = None,
+        against: str | None = None,
+        reasoning: bool = False,
+        full: bool = False,
+        **options: Unpack[Options],
+    ) -> "Transcript":
+        """One conversation, as `gd-sql show` names it. A notebook displays the result."""
+        from gd_sql.present.viewing import view
+
+        return view(
+            self.path,
+            options,
+            simulation,
+            task=task,
+            trial=trial,
+            against=against,
+            reasoning=reasoning,
+            full=full,
+        )
 
     def export(
         self, out: StrPath, *, partition_by_run: bool = False, **options: Unpack[Options]
@@ -144,13 +199,17 @@ class Warehouse:
         formats: Sequence[str] = ("pdf",),
         *,
         simulation: str | None = None,
+        bare: bool = False,
+        baseline: str | None = None,
         **options: Unpack[Options],
     ) -> list[Path]:
         """Write the figures to a folder as pdf, svg or png. `simulation` picks the specimen."""
         from gd_sql.present.figures import write_figures
 
         with self.session(**options) as session:
-            return write_figures(session, Path(out), as_list(formats), simulation)
+            return write_figures(
+                session, Path(out), as_list(formats), simulation, bare=bare, baseline=baseline
+            )
 
     def remove(self, *names: str) -> list[str]:
         """Delete runs by name, id or glob, and return their names. Files are not touched."""
@@ -206,3 +265,7 @@ class Warehouse:
     def session(self, **options: Unpack[Options]) -> AbstractContextManager[Session]:
         """Internal: the open connection that the commands share."""
         return open_session(self.path, options)
+
+
+def _as_paths(given: StrPath | Iterable[StrPath]) -> Iterable[StrPath]:
+    return [given] if isinstance(given, str | os.PathLike) else given

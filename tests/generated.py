@@ -10,7 +10,7 @@ from typing import Literal, get_args, get_origin
 from typer.models import OptionInfo
 
 from gd_sql.analysis import reference
-from gd_sql.cli import COMMANDS
+from gd_sql.cli.app import COMMANDS
 from gd_sql.cli.options import with_shared_options
 from gd_sql.present.formats import render
 from gd_sql.present.text import for_markdown

@@ -10,7 +10,7 @@ import pytest
 from conftest import ROOT, Lab
 
 from gd_sql import Warehouse
-from gd_sql.cli import COMMANDS
+from gd_sql.cli.app import COMMANDS
 from gd_sql.cli.synthetic import write_run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

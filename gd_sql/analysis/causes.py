@@ -13,7 +13,7 @@ from gd_sql.analysis.statistics.resampling import Resampling
 from gd_sql.store.session import Session
 from gd_sql.store.table import Row, Table
 
-_ROWS_ON_A_SCREEN = 15
+_ROWS_ON_A_SCREEN = 12
 _DOMAINS_IN_WORDS = 3
 _SHOWN = "group_name domain cause failures share low high commonest_details example"
 _ADDED = {"low": "DOUBLE", "high": "DOUBLE", "example": "VARCHAR", "note": "VARCHAR"}
@@ -45,8 +45,8 @@ def causes(session: Session) -> Table:
             _SHOWN,
             [
                 left_out(session),
-                "low to high is the share's 95% interval, left out where too few tasks support one. "
-                "`gd-sql show EXAMPLE` opens a conversation. Causes use the effective rule.",
+                "low to high is the share's 95% interval, where enough tasks support one. "
+                "`gd-sql show EXAMPLE` opens a conversation.",
             ],
         )
         .answering(_answer(table))
@@ -63,8 +63,10 @@ def leading_causes(session: Session) -> Table:
     """The commonest cause of each group, to stand under the causes of its domain."""
     table = causes(session)
     rows = [next(rows) for _, rows in groupby(table.rows, lambda row: row[:2])]
-    shown = "group_name domain cause failures share low high example"
-    return replace(table, rows=rows, answer="", brief=None).titled("Commonest cause of each", shown)
+    return replace(table, rows=rows, answer="", brief=None).titled(
+        "The commonest cause in each group",
+        "group_name domain cause failures share low high example",
+    )
 
 
 def missed_harm(session: Session) -> Table:
@@ -97,7 +99,7 @@ def missed_harm(session: Session) -> Table:
     return (
         table.with_columns({"example": "VARCHAR"}, lambda row: (examples[row[-2:]],))
         .titled("What the reward misses", "group_name domain tool successes is_unseen example")
-        .headed(is_unseen="reward ignores the database")
+        .headed(is_unseen="unseen")
         .answering(answer)
     )
 
@@ -128,8 +130,10 @@ def _leading(table: Table) -> Table:
     rows = [row for pool in pools for row in pool[:each]]
     if len(rows) == len(table.rows):
         return table
-    note = f"The {each} commonest of each are shown. `--part causes` lists all."
-    return replace(table, rows=rows, notes=[*table.notes, note])
+    shown = _SHOWN.replace("commonest_details", "commonest_detail")
+    return replace(table, rows=rows).titled(
+        f"Causes of failure, the top {each}", shown, table.notes
+    )
 
 
 def _answer(table: Table) -> str:

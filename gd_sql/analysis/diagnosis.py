@@ -17,6 +17,7 @@ SUSPICIONS = {
     "success_with_mismatch": "with a success that omits gold",
     "failure_without_mismatch": "with a failure that no cause explains",
 }
+_NOT_PERSISTING = "with a sign that does not persist"
 
 
 def specimens(session: Session, limit: int | None = None) -> Table:
@@ -70,7 +71,7 @@ def _suspects_in_words(table: Table) -> str:
     """Each task counts once, under its first row, so that the numbers add up."""
     strongest: dict[tuple[str, ...], str] = {}
     for row in table.records():
-        sign = SUSPICIONS[row["suspicion"]] if row["persists"] else "only under these settings"
+        sign = SUSPICIONS[row["suspicion"]] if row["persists"] else _NOT_PERSISTING
         strongest.setdefault((row["group_name"], row["domain"], row["task_id"]), sign)
     if not strongest:
         return "No task shows a sign of being at fault."

@@ -19,10 +19,11 @@ def hotspots(session: Session) -> Table:
     return session.table(
         """
         from hotspots
+        window same_tool as (partition by group_name, domain, tool)
         order by
             sum(affected * (outcome = 'failure')::integer) over same_tool desc,
             sum(misaligned + omitted) over same_tool desc, group_name, domain, tool, outcome
-        """.replace("same_tool", "(partition by group_name, domain, tool)")
+        """
     ).titled(
         f"Hot spots by tool ({settings_in_words(session, 'rule', 'actor')})",
         "group_name domain tool outcome affected writes misaligned rejected harmless harmful "
@@ -46,32 +47,34 @@ def tool_hotspots(session: Session) -> Table:
     failures = "failures_affected failure_writes failure_misaligned failure_omitted"
     successes = "successes_affected success_writes success_misaligned success_omitted"
     words = ["affected", "writes", "misaligned", "omitted"] * 2
-    return (
+    harms = "rejected harmless harmful"
+    table = (
         table.titled(
             f"Hot spots by tool ({settings_in_words(session, 'rule', 'actor')})",
-            f"group_name domain tool {failures} successes_affected success_misaligned "
-            "rejected harmless harmful",
+            f"group_name domain tool {failures} {successes} {harms}",
             [left_out(session), _HARMS],
         )
         .spanning("Failures", failures)
         .spanning("Successes", successes)
-        .spanning("All misaligned", "rejected harmless harmful")
+        .spanning("Misaligned", harms)
         .headed(**dict(zip(f"{failures} {successes}".split(), words, strict=True)))
         .answering(_worst_tool_in_words(session))
     )
+    narrow = f"group_name domain tool failures_affected failure_omitted successes_affected {harms}"
+    return table.briefly(table.titled(table.title, narrow, table.notes))
 
 
 def arguments(session: Session) -> Table:
     session.keep("argument_diffs", "differing_leaves")
     table = session.table(
-        "from argument_hotspots "
-        "order by simulations desc, wrong_writes desc, group_name, domain, tool, argument"
+        "from argument_hotspots order by wrong_writes - order_or_harmless desc, wrong_writes desc, "
+        "group_name, domain, tool, argument"
     )
     mistakes = f"{' '.join(MISTAKES)} order_or_harmless"
     return (
         table.titled(
             "Arguments most often wrong",
-            f"group_name domain tool argument simulations wrong_writes {mistakes}",
+            f"group_name domain tool argument wrong_writes {mistakes}",
         )
         .headed(picked_wrong="picked wrong", never_saw_it="never saw it")
         .answering(_worst_argument_in_words(table))

@@ -10,9 +10,11 @@ from gd_sql.analysis.shown_gold import marked
 from gd_sql.cli.console import Printer
 from gd_sql.cli.options import Parts, Scoring, Testing
 from gd_sql.present.formats import DATA_FORMATS
+from gd_sql.store.session import Session
 from gd_sql.warehouse import Warehouse
 
 _SPECIMENS_SHOWN = 20
+_POOLED = "The runs of a domain are pooled. `--by experiment` or `--by model` keeps them apart."
 
 
 def causes(part: Parts = None, *, warehouse: Warehouse, printer: Printer, options: Testing) -> None:
@@ -22,12 +24,9 @@ def causes(part: Parts = None, *, warehouse: Warehouse, printer: Printer, option
     omissions_by_cause.
     """
     with warehouse.session(**options) as session:
-        groups = {(run.experiment, run.domain) for run in session.runs if run.domain}
-        has_pools = "by" not in options and len(groups) > len({domain for _, domain in groups})
         split = ["causes_by_domain", "leading_causes"]
-        usual, others = (
-            (split, ["causes"]) if has_pools and printer.is_short else (["causes"], split)
-        )
+        is_split = printer.is_short and _has_pools(session)
+        usual, others = (split, ["causes"]) if is_split else (["causes"], split)
         printer.parts(
             partial(build_table, session),
             part,
@@ -44,12 +43,15 @@ def hotspots(
     Parts: hotspots, arguments. In CSV and JSON, hotspots has a row for each outcome.
     """
     for_people = {} if printer.style in DATA_FORMATS else {"hotspots": "tool_hotspots"}
-    with printer.pooling(warehouse, options) as session:
-        printer.parts(
-            lambda name: build_table(session, for_people.get(name, name)),
-            part,
-            ("hotspots", "arguments"),
-        )
+    with warehouse.session(**options) as session:
+        is_pooled = printer.is_short and not part and _has_pools(session)
+        with session.using(by="domain" if is_pooled else session.settings["by"]):
+            printer.parts(
+                lambda name: build_table(session, for_people.get(name, name)),
+                part,
+                ("hotspots", "arguments"),
+                closing=[_POOLED] if is_pooled else [],
+            )
 
 
 def specimens(
@@ -80,6 +82,12 @@ def suspects(
     with warehouse.session(**options) as session:
         build = partial(build_table, session)
         printer.parts(build, part, ("suspect_tasks", "missed_harm"), others=("disagreements",))
+
+
+def _has_pools(session: Session) -> bool:
+    """Whether some domain has several experiments, and the user did not say how to group them."""
+    groups = {(run.experiment, run.domain) for run in session.runs if run.domain}
+    return "by" not in session.options and len(groups) > len({domain for _, domain in groups})
 
 
 COMMANDS = (causes, hotspots, specimens, suspects)

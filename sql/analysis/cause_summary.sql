@@ -2,6 +2,7 @@
 --
 -- failures: Failures with the cause.
 -- share: Their share of the group's failures in the domain.
+-- commonest_detail: The commonest detail, with its count.
 -- commonest_details: Up to three details, commonest first, each with its count.
 -- example_run: The run of a conversation to read: the first with the commonest detail.
 -- example_run_id: That run's run_id.
@@ -36,9 +37,7 @@ per_cause as (
         cause,
         sum(per_detail.failures)::bigint as failures,
         list_unique(flatten(list(task_keys))) as tasks,
-        array_to_string(
-            arg_min(detail || ' (' || per_detail.failures || ')', place, 3), '; '
-        ) as commonest_details,
+        arg_min(detail || ': ' || per_detail.failures, place, 3) as details,
         arg_min(example, place) as example
     from per_detail
     group by group_name, domain, cause
@@ -51,7 +50,8 @@ select
     failures,
     failures / sum(failures) over (partition by group_name, domain) as share,
     tasks,
-    nullif(commonest_details, '') as commonest_details,
+    details[1] as commonest_detail,
+    nullif(array_to_string(details, '; '), '') as commonest_details,
     example.run_name as example_run,
     example.run_id as example_run_id,
     example.simulation_id as example_id
