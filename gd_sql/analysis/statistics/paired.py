@@ -12,9 +12,8 @@ from gd_sql.analysis.statistics.resampling import Floats, Resampling
 
 ALPHA = 0.05
 
-# When few tasks differ, resampling cannot show the changes that chance kept out of the sample. If
-# none of n tasks shows a change, up to 3 in n still may (the rule of three).
-_FEW_CHANGES = 10
+# Resampling cannot show a kind of change that chance kept out of the sample. If none of n tasks
+# shows it, up to 3 in n still may (the rule of three).
 _UNSEEN_CHANGES = 3
 _EXACT_UP_TO = 12
 
@@ -51,14 +50,24 @@ def paired_difference(a: Floats, b: Floats, resampling: Resampling) -> Differenc
     if n < FEWEST_TASKS:
         return result._replace(p=p, note=TOO_FEW_TASKS)
 
+    low, high = _interval(changes, p, resampling)
+    return result._replace(low=round(low, 12) + 0.0, high=round(high, 12) + 0.0, p=p)
+
+
+def _interval(changes: Floats, p: float, resampling: Resampling) -> tuple[float, float]:
+    """The bootstrap's interval, widened where the sample may hide some of the spread."""
+    n, mean = len(changes), float(changes.mean())
     low, high = resampling.interval(n, n, lambda counts: counts @ changes / n)
     assert low is not None and high is not None
-    if np.count_nonzero(changes) < _FEW_CHANGES:
-        reach = _UNSEEN_CHANGES / n
-        low, high = max(-1.0, min(low, mean - reach)), min(1.0, max(high, mean + reach))
-    if p >= ALPHA:  # The interval must not claim a difference that the test does not find.
-        low, high = min(low, 0.0), max(high, 0.0)
-    return result._replace(low=round(low, 12) + 0.0, high=round(high, 12) + 0.0, p=p)
+    below, above = max(-1.0, mean - _UNSEEN_CHANGES / n), min(1.0, mean + _UNSEEN_CHANGES / n)
+    # The widening must neither claim a difference that the test does not find, nor hide one.
+    if p >= ALPHA:
+        below, above = min(below, 0.0), max(above, 0.0)
+    elif mean > 0:
+        below = max(below, mean / 2)
+    else:
+        above = min(above, mean / 2)
+    return min(low, below), max(high, above)
 
 
 def swap_test(changes: Floats, resampling: Resampling) -> float:
