@@ -8,8 +8,8 @@ import numpy as np
 
 from gd_sql.analysis.comparison_sides import Pair
 from gd_sql.analysis.comparison_words import ALL_DOMAINS, DIRECTIONS, Record
-from gd_sql.analysis.statistics.paired import ALPHA, holm, paired_difference
-from gd_sql.analysis.statistics.resampling import Floats, Resampling
+from gd_sql.analysis.statistics.paired import holm, paired_difference
+from gd_sql.analysis.statistics.resampling import ALPHA, Floats, Resampling
 from gd_sql.store.session import Session
 
 OTHER_RULE = {"exact": "effective", "effective": "exact"}

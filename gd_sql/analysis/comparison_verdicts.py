@@ -8,8 +8,8 @@ from gd_sql.analysis.comparison_differences import SharedTasks
 from gd_sql.analysis.comparison_words import ALL_DOMAINS, Record, points
 from gd_sql.analysis.phrases import listed, percent
 from gd_sql.analysis.shared import counted
-from gd_sql.analysis.statistics.paired import ALPHA
 from gd_sql.analysis.statistics.power import Plan, Sample, plan
+from gd_sql.analysis.statistics.resampling import ALPHA
 
 UNCLEAR = "no clear difference"
 TOO_FEW = "too few tasks"

@@ -8,12 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from gd_sql.analysis.statistics.ratios import FEWEST_TASKS, TOO_FEW_TASKS
-from gd_sql.analysis.statistics.resampling import Floats, Resampling
-
-ALPHA = 0.05
+from gd_sql.analysis.statistics.resampling import ALPHA, Floats, Resampling
 
 # Resampling cannot show a kind of change that chance kept out of the sample. If none of n tasks
-# shows it, up to 3 in n still may (the rule of three).
+# shows it, up to 3 in n still may (the rule of three), and a change may be as large as 1 or -1.
 _UNSEEN_CHANGES = 3
 _EXACT_UP_TO = 12
 
@@ -59,7 +57,10 @@ def _interval(changes: Floats, p: float, resampling: Resampling) -> tuple[float,
     n, mean = len(changes), float(changes.mean())
     low, high = resampling.interval(n, n, lambda counts: counts @ changes / n)
     assert low is not None and high is not None
-    below, above = max(-1.0, mean - _UNSEEN_CHANGES / n), min(1.0, mean + _UNSEEN_CHANGES / n)
+    # A resampled mean moves in steps, and the truth may lie between two of them.
+    half_step = float(np.ptp(changes)) / n / 2
+    below = max(-1.0, min(low - half_step, mean - _UNSEEN_CHANGES * (1 + mean) / n))
+    above = min(1.0, max(high + half_step, mean + _UNSEEN_CHANGES * (1 - mean) / n))
     # The widening must neither claim a difference that the test does not find, nor hide one.
     if p >= ALPHA:
         below, above = min(below, 0.0), max(above, 0.0)

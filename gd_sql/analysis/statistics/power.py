@@ -10,6 +10,9 @@ from gd_sql.analysis.statistics.ratios import FEWEST_TASKS
 from gd_sql.analysis.statistics.resampling import Floats
 
 _POWER = 0.8
+# A difference adds its own size to one trial's variance if it is all new changes of outcome, and
+# nothing if it only turns gains into losses. Halfway gives the stated power in simulations.
+_ADDED = 0.5
 
 
 class Sample(NamedTuple):
@@ -28,26 +31,32 @@ class Plan(NamedTuple):
 
 
 def plan(a: Sample, b: Sample, wanted: float, alpha: float) -> Plan:
-    """By the normal approximation to the swap test, with the spread that these tasks show.
+    """By the normal approximation, with the spread that these tasks show.
 
-    Where nearly all tasks tie they show no spread, but the test still needs enough trials to change
-    their outcome, and that sets a floor.
+    A true difference changes the outcome of more trials, which adds to that spread. Where nearly
+    all tasks tie, the test still needs enough trials to change, and that sets a floor.
     """
     tasks = len(a.rates)
-    critical = NormalDist().inv_cdf(1 - alpha / 2) ** 2
-    needed = (sqrt(critical) + NormalDist().inv_cdf(_POWER)) ** 2
-    if tasks < FEWEST_TASKS or tasks <= critical:
+    if tasks < FEWEST_TASKS:
         return Plan()
+    z_squared = (NormalDist().inv_cdf(1 - alpha / 2) + NormalDist().inv_cdf(_POWER)) ** 2
     variance = float(np.var(b.rates - a.rates, ddof=1))
     trials = 2 / float(np.mean(1 / a.trials + 1 / b.trials))
-    detectable = max(sqrt(needed * variance / (tasks - critical)), needed / (tasks * trials))
-    tasks_needed = max(needed * variance / wanted**2 + critical, needed / (wanted * trials))
+
+    # Each result solves tasks * d^2 = z_squared * (variance + _ADDED * d / trials) for one unknown.
+    floor = z_squared / (tasks * trials)
+    half = _ADDED * floor / 2
+    detectable = max(floor, half + sqrt(half**2 + z_squared * variance / tasks))
+    spread = max(variance + _ADDED * wanted / trials, wanted / trials)
+    result = Plan(min(1.0, detectable), None, ceil(z_squared * spread / wanted**2))
 
     # More trials shrink only the part of the variance that is chance within a task.
     chance = min(variance, _variance_by_chance(a) + _variance_by_chance(b))
-    room = wanted**2 * (tasks - critical) / needed - (variance - chance)
-    trials_needed = max(chance * trials / room, needed / (tasks * wanted)) if room > 0 else None
-    return Plan(min(1.0, detectable), trials_needed and ceil(trials_needed), ceil(tasks_needed))
+    room = tasks * wanted**2 / z_squared - (variance - chance)
+    if room <= 0:
+        return result
+    needed = max((chance * trials + _ADDED * wanted) / room, z_squared / (tasks * wanted))
+    return result._replace(trials_needed=ceil(needed))
 
 
 def _variance_by_chance(side: Sample) -> float:
