@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from gd_sql.analysis import TABLES, build_table
-from gd_sql.analysis.comparison_words import DEFAULT_DETECT
 from gd_sql.errors import QueryError
 from gd_sql.store import database, runs, user_csv
 from gd_sql.store.definitions import definitions
@@ -115,7 +114,7 @@ class Warehouse:
             "differences", "verdicts", "causes", "tasks", "tools", "missing"
         ] = "differences",
         *,
-        detect: float = DEFAULT_DETECT,
+        detect: float | None = None,
         **options: Unpack[Options],
     ) -> "pa.Table":
         """B minus A, paired by task. A side is a run, an experiment or a results file.
@@ -136,15 +135,15 @@ class Warehouse:
         **options: Unpack[Options],
     ) -> int:
         """The exit status of `compare --gate`: 0 to pass, 3 if B is worse, 4 if it cannot tell."""
-        from gd_sql.analysis.comparison_gate import gate
+        from gd_sql.analysis.comparison.gate import gate
 
-        return gate(self._compared(a, b, DEFAULT_DETECT, options), tolerance).status
+        return gate(self._compared(a, b, None, options), tolerance).status
 
     def _compared(
-        self, a: StrPath, b: StrPath | Sequence[StrPath], detect: float, options: Options
+        self, a: StrPath, b: StrPath | Sequence[StrPath], detect: float | None, options: Options
     ) -> "Comparison":
         from gd_sql.analysis.comparison import compare
-        from gd_sql.comparing import opened
+        from gd_sql.analysis.comparison.opening import opened
 
         names = [os.fspath(side) for side in (a, *_as_paths(b))]
         with opened(self.path, names, options) as (session, pairs):

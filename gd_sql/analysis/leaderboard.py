@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from gd_sql.analysis.comparison_words import DIRECTIONS, table_of
+from gd_sql.analysis.comparison.words import DIRECTIONS, table_of
 from gd_sql.analysis.phrases import listed, percent
 from gd_sql.analysis.shared import counted, left_out, settings_in_words
 from gd_sql.analysis.statistics.paired import changes_between, holm, swap_test

@@ -4,7 +4,6 @@ from typing import Annotated
 
 import typer
 
-from gd_sql.analysis.comparison_words import DEFAULT_DETECT
 from gd_sql.cli.console import Printer
 from gd_sql.cli.options import Parts, Testing
 from gd_sql.errors import QueryError
@@ -38,9 +37,9 @@ def compare(
     b: Annotated[list[str], typer.Argument(help="One or more candidates to compare with it.")],
     part: Parts = None,
     detect: Annotated[
-        float,
-        typer.Option(metavar="X", help="Say what it would take to detect this change in success."),
-    ] = DEFAULT_DETECT,
+        float | None,
+        typer.Option(metavar="X", help="Plan trials for this change in success. Default: 0.05."),
+    ] = None,
     is_gate: Annotated[
         bool,
         typer.Option(
@@ -60,18 +59,19 @@ def compare(
 
     Parts: verdicts, differences, causes, tasks, tools, missing, and with --gate also gate.
     """
-    from gd_sql.analysis import comparison, comparison_gate
-    from gd_sql.comparing import opened
+    from gd_sql.analysis import comparison
+    from gd_sql.analysis.comparison.gate import check_tolerance, gate
+    from gd_sql.analysis.comparison.opening import opened
 
     if tolerance is not None and not is_gate:
         raise QueryError("--tolerance needs --gate.")
-    comparison_gate.check_tolerance(tolerance or 0.0)
+    check_tolerance(tolerance or 0.0)
     with opened(warehouse.path, [a, *b], options) as (session, pairs):
         compared = comparison.compare(session, pairs, detect)
     tables: dict[str, Table] = compared._asdict()
     status, main = 0, "differences"
     if is_gate:
-        status, tables["gate"] = comparison_gate.gate(compared, tolerance or 0.0)
+        status, tables["gate"] = gate(compared, tolerance or 0.0)
         usual, main = ["gate", "tasks", "causes"] if len(b) == 1 else ["gate"], "gate"
     elif len(b) > 1:
         usual = ["verdicts", "differences"]

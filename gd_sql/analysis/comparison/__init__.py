@@ -3,18 +3,19 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gd_sql.analysis import comparison_movers as movers
-from gd_sql.analysis.comparison_caveats import caveats
-from gd_sql.analysis.comparison_differences import differences, shared_tasks
-from gd_sql.analysis.comparison_sides import Pair, Side, named_side, pairs_with, set_sides
-from gd_sql.analysis.comparison_verdicts import answer, verdicts
-from gd_sql.analysis.comparison_words import ALL_DOMAINS as ALL_DOMAINS
-from gd_sql.analysis.comparison_words import DEFAULT_DETECT, Record, points, table_of
+from gd_sql.analysis.comparison import movers
+from gd_sql.analysis.comparison.caveats import caveats
+from gd_sql.analysis.comparison.differences import differences, shared_tasks
+from gd_sql.analysis.comparison.sides import Pair, Side, set_sides
+from gd_sql.analysis.comparison.verdicts import answer, verdicts
+from gd_sql.analysis.comparison.words import ALL_DOMAINS as ALL_DOMAINS
+from gd_sql.analysis.comparison.words import Record, points, table_of
 from gd_sql.analysis.shared import left_out, settings_in_words
 from gd_sql.errors import QueryError
 from gd_sql.store.session import Session
 from gd_sql.store.table import Table
 
+_DEFAULT_DETECT = 0.05
 _SMALLEST_DETECT = 0.001
 _VERDICT_COLUMNS = {
     "run_a run_b domain verdict": "VARCHAR",
@@ -56,10 +57,11 @@ class Comparison(NamedTuple):
     missing: Table
 
 
-def compare(session: Session, pairs: Sequence[Pair], detect: float = DEFAULT_DETECT) -> Comparison:
+def compare(session: Session, pairs: Sequence[Pair], detect: float | None = None) -> Comparison:
     """`detect` is the change in success for which to work out the trials and tasks needed."""
     if isinstance(detect, tuple):  # Until the report passes pairs.
-        pairs, detect = [Pair(Side(*pairs), Side(*detect))], DEFAULT_DETECT
+        pairs, detect = [Pair(Side(*pairs), Side(*detect))], None
+    detect = _DEFAULT_DETECT if detect is None else detect
     if not _SMALLEST_DETECT <= detect <= 1:
         raise QueryError(f"detect must be from {_SMALLEST_DETECT} to 1. 0.05 means 5 points.")
     set_sides(session, pairs)
@@ -79,10 +81,6 @@ def compare(session: Session, pairs: Sequence[Pair], detect: float = DEFAULT_DET
         movers.tools(session, pairs),
         movers.missing(session, pairs),
     )
-
-
-def compare_named(session: Session, a: str, b: str) -> Comparison:
-    return compare(session, pairs_with(named_side(session.runs, a), [named_side(session.runs, b)]))
 
 
 def _verdict_table(

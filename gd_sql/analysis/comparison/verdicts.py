@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gd_sql.analysis.comparison_differences import SharedTasks
-from gd_sql.analysis.comparison_words import ALL_DOMAINS, Record, points
+from gd_sql.analysis.comparison.differences import SharedTasks
+from gd_sql.analysis.comparison.words import ALL_DOMAINS, Record, points
 from gd_sql.analysis.phrases import listed, percent
 from gd_sql.analysis.shared import counted
 from gd_sql.analysis.statistics.power import Plan, Sample, plan

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from gd_sql.analysis.comparison_sides import Pair, Side, named_side, pairs_with
+from gd_sql.analysis.comparison.sides import Pair, Side, named_side, pairs_with
 from gd_sql.errors import InputError, QueryError
 from gd_sql.store import database
 from gd_sql.store.runs import CHOSEN, RUN_TABLES, SIMULATION_TABLES, Run, all_runs

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from gd_sql.analysis.comparison import Comparison
-from gd_sql.analysis.comparison_words import (
+from gd_sql.analysis.comparison.words import (
     ALL_DOMAINS,
     DIRECTIONS,
     MEASURE_NAMES,

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gd_sql.analysis.comparison_sides import Pair
-from gd_sql.analysis.comparison_words import ALL_DOMAINS, DIRECTIONS, Record
+from gd_sql.analysis.comparison.sides import Pair
+from gd_sql.analysis.comparison.words import ALL_DOMAINS, DIRECTIONS, Record
 from gd_sql.analysis.statistics.paired import holm, paired_difference
 from gd_sql.analysis.statistics.resampling import ALPHA, Floats, Resampling
 from gd_sql.store.session import Session

@@ -8,7 +8,6 @@ from gd_sql.store.table import Table
 Record = dict[str, Any]
 
 ALL_DOMAINS = "all domains"
-DEFAULT_DETECT = 0.05
 # 1 where more is better.
 DIRECTIONS = {"success_rate": 1, "gd_mean": -1, "omission_rate": -1, "total_drift": -1}
 MEASURE_NAMES = {

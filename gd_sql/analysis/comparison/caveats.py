@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from gd_sql.analysis.comparison_differences import OTHER_RULE
-from gd_sql.analysis.comparison_sides import Pair, Side
-from gd_sql.analysis.comparison_words import ALL_DOMAINS, MEASURE_NAMES, Record
+from gd_sql.analysis.comparison.differences import OTHER_RULE
+from gd_sql.analysis.comparison.sides import Pair, Side
+from gd_sql.analysis.comparison.words import ALL_DOMAINS, MEASURE_NAMES, Record
 from gd_sql.analysis.phrases import listed
 from gd_sql.analysis.shared import counted
 from gd_sql.store.session import Session
