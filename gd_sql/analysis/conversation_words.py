@@ -82,6 +82,8 @@ def _opening(c: Record, cause: Record) -> str:
         return (
             f"{outcome}, although it holds a write that the gold does not: {listed(unwanted, 3)}."
         )
+    if c["misaligned"]:
+        return f"{outcome}. What is misaligned in it was rejected or harmless."
     return f"{outcome}."
 
 

@@ -1,13 +1,7 @@
 """Plain words for column names and for codes. The terminal, LaTeX and the report share them."""
 
 from gd_sql.analysis.cause_words import CAUSES, MISTAKES
-
-SCORES = {
-    "gd_mean": "mean GD",
-    "gd_final": "final GD",
-    "gd_max": "highest GD",
-    "gd_or_omission": "GD or omission",
-}
+from gd_sql.analysis.scores import SCORES
 
 # A column that is not here is headed by its name, with spaces.
 _HEADINGS = SCORES | {

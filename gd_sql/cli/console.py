@@ -32,7 +32,7 @@ def prepare_streams() -> None:
 
 
 def say(message: str) -> None:
-    print(text.printable(message))
+    print("\n".join(text.wrapped(message)))
 
 
 def remark(message: str) -> None:

@@ -5,24 +5,33 @@ from typing import Annotated
 
 import typer
 
+from gd_sql.analysis.phrases import listed
 from gd_sql.analysis.shared import counted, left_out
 from gd_sql.cli.console import say
-from gd_sql.cli.options import Scoring, Testing
+from gd_sql.cli.options import Testing
 from gd_sql.store.session import Options
 from gd_sql.warehouse import Warehouse
+
+Baseline = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME", help="The run, experiment or model that the others are compared with."
+    ),
+]
 
 
 def report(
     out: Annotated[Path, typer.Option(help="The page to write. A .md file gets Markdown.")] = Path(
         "warehouse", "report.html"
     ),
+    baseline: Baseline = None,
     *,
     warehouse: Warehouse,
     options: Testing,
 ) -> None:
     """Write the whole analysis as one page that works offline."""
-    warehouse.report(out, **options)
-    say(f"Wrote {out}")
+    warehouse.report(out, baseline=baseline, **options)
+    say(f"Wrote the report to {out}.")
     _say_coverage(warehouse, options)
 
 
@@ -37,13 +46,20 @@ def figures(
     simulation: Annotated[
         str | None, typer.Option(help="The specimen to draw, as in `show`. Default: the first.")
     ] = None,
+    bare: Annotated[
+        bool,
+        typer.Option("--bare", help="Leave out titles and footers, for a figure with a caption."),
+    ] = False,
+    baseline: Baseline = None,
     *,
     warehouse: Warehouse,
-    options: Scoring,
+    options: Testing,
 ) -> None:
     """Write the figures for a paper."""
-    for path in warehouse.figures(out, formats or ["pdf"], simulation=simulation, **options):
-        say(f"Wrote {path}")
+    paths = warehouse.figures(
+        out, formats or ["pdf"], simulation=simulation, bare=bare, baseline=baseline, **options
+    )
+    say(f"Wrote {counted(len(paths), 'file')} to {out}: {listed(path.name for path in paths)}.")
     _say_coverage(warehouse, options)
 
 
@@ -65,7 +81,11 @@ def export(
 ) -> None:
     """Write the tables, views and statistics as Parquet."""
     manifest = warehouse.export(out, partition_by_run=partition_by_run, **options)
-    say(f"Wrote {counted(len(manifest['files']), 'Parquet file')} and manifest.json to {out}")
+    [readme] = manifest["readme"]
+    say(
+        f"Wrote {counted(len(manifest['files']), 'Parquet file')} to {out}. {readme} says which to "
+        "start from, and manifest.json explains their columns."
+    )
 
 
 COMMANDS = (

@@ -9,6 +9,7 @@ from datetime import date, time
 from decimal import Decimal
 from typing import Literal
 
+from gd_sql.analysis.glossary import plain
 from gd_sql.present import text
 from gd_sql.present.cells import cells, numeric_columns, spanned_headings
 from gd_sql.present.grid import lay_out
@@ -27,7 +28,7 @@ def render(table: Table, style: Format, blocks: str = text.BLOCKS) -> str:
         )
     if style == "csv":
         return _csv(table)
-    table = table.for_reading()
+    table = table.for_reading(plain)
     if style == "latex":
         return latex(table)
     return _markdown(table) if style == "markdown" else _text(table, blocks)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from gd_sql.analysis.glossary import plain
 from gd_sql.analysis.shared import counted
 from gd_sql.present.grid import Grid, clipped, lay_out
 from gd_sql.present.names import shortened
@@ -53,7 +54,7 @@ class _Part:
 
 def one_screen(wholes: Sequence[Table], closing: Sequence[str], blocks: str) -> str:
     """Rows go from the end of each table. A later table with no room shrinks to its answer."""
-    tables = [table.for_reading() for table in with_notes_once(map(_briefly, wholes))]
+    tables = [table.for_reading(plain) for table in with_notes_once(map(_briefly, wholes))]
     is_brief = any(table.brief and table.brief.rows != table.rows for table in wholes)
     prose = _prose_of([*closing, *(s for t in tables for s in (t.answer, t.title, *t.notes))])
     parts = [

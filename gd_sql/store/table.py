@@ -66,15 +66,17 @@ class Table:
     def records(self) -> list[dict[str, Any]]:
         return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
 
-    def for_reading(self) -> "Table":
-        """The shown columns, less an empty `note`. A label that never varies moves to the title."""
+    def for_reading(self, plain: Callable[[str, str], str] = lambda _, code: code) -> "Table":
+        """The shown columns, less an empty `note`. A label that never varies moves to the title,
+        in the words that `plain` gives for its column and value.
+        """
         if not self.title:
             return self
         values = {name: [row[i] for row in self.rows] for i, name in enumerate(self.columns)}
         labels = _LABELS if "group_name" in values else ()
         lone = [name for name in labels if len(set(values.get(name, ()))) == 1]
         lone = [name for name in lone if name != "group_name" or not self.starred]
-        said = ", ".join(filter(None, (values[name][0] for name in lone)))
+        said = ", ".join(plain(name, values[name][0]) for name in lone if values[name][0])
         kept = [
             name
             for name in self.shown or self.columns
