@@ -65,7 +65,11 @@ _CODES: dict[str, dict[str, str]] = {
         "max_steps": "step limit reached",
     },
     "set_apart": {},
-    "suspicion": {},
+    "suspicion": {
+        "failure_without_mismatch": "unexplained failure",
+        "success_with_mismatch": "success omits gold",
+    },
+    "usual_cause": _CAUSES,
     "type_source": {},
     "unscored_reason": UNSCORED,
     "verdict": {},

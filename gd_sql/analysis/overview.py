@@ -2,12 +2,6 @@
 
 from collections import Counter, defaultdict
 
-from gd_sql.analysis.headline import headline as headline
-from gd_sql.analysis.headline import run_headlines as run_headlines
-from gd_sql.analysis.inventory import equivalences as equivalences
-from gd_sql.analysis.inventory import runs as runs
-from gd_sql.analysis.inventory import tool_types as tool_types
-from gd_sql.analysis.inventory import tools as tools
 from gd_sql.analysis.leading_causes import causes_by_domain, leading
 from gd_sql.analysis.shared import (
     counted,

@@ -1,12 +1,12 @@
 """The commands that describe runs and check their data."""
 
+from functools import partial
 from typing import Annotated
 
 import typer
 
 from gd_sql.analysis import build_table, shown_gold
 from gd_sql.analysis.audit import audit_findings
-from gd_sql.analysis.overview import omissions_by_cause
 from gd_sql.cli.console import Printer
 from gd_sql.cli.options import Parts, Scoring
 from gd_sql.warehouse import Warehouse
@@ -30,16 +30,7 @@ def summary(
     if printer.is_short:
         usual, others = _LEADING, (*_FURTHER, *_ON_REQUEST)
     with printer.pooling(warehouse, options) as session:
-        printer.parts(
-            lambda name: (
-                omissions_by_cause(session)
-                if name == "omissions_by_cause"
-                else build_table(session, name)
-            ),
-            part,
-            usual,
-            others=others,
-        )
+        printer.parts(partial(build_table, session), part, usual, others=others)
 
 
 def audit(

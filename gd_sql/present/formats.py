@@ -15,6 +15,7 @@ from gd_sql.present.cells import cells, numeric_columns, spanned_headings
 from gd_sql.present.grid import lay_out
 from gd_sql.present.latex import latex
 from gd_sql.present.text import wrapped
+from gd_sql.store.spreadsheets import for_spreadsheet
 from gd_sql.store.table import Table
 
 Format = Literal["table", "csv", "json", "markdown", "latex"]
@@ -28,6 +29,11 @@ def render(table: Table, style: Format, blocks: str = text.BLOCKS) -> str:
         )
     if style == "csv":
         return _csv(table)
+    if table.is_only_answer and style != "latex":
+        said = [table.answer, *table.notes]
+        if style == "markdown":
+            return "\n\n".join(map(text.prose_for_markdown, said)) + "\n"
+        return "".join(f"{line}\n" for sentence in said for line in wrapped(sentence))
     table = table.for_reading(plain)
     if style == "latex":
         return latex(table)
@@ -65,7 +71,7 @@ def _distinct(columns: tuple[str, ...]) -> list[str]:
 def _csv(table: Table) -> str:
     def cell(value: object) -> str:
         if isinstance(value, str):
-            return text.for_spreadsheet(value)
+            return for_spreadsheet(value)
         if isinstance(value, list | dict | tuple):
             return json.dumps(_plain(value), ensure_ascii=False)
         return "" if value is None else text.exact(value)

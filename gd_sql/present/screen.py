@@ -41,6 +41,8 @@ class _Part:
     def lines(self) -> list[str]:
         if self.rows is None:
             return self.answer
+        if self.table.is_only_answer:
+            return self.answer + self.notes
         hidden = len(self.table.rows) - self.rows
         more = [f"... and {counted(hidden, 'more row')}"] if hidden else []
         footnotes = [line for note in self.grid.footnotes[: self.rows] for line in note]

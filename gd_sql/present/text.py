@@ -30,8 +30,6 @@ _LATEX = str.maketrans({
     "]": "{]}",
     "*": "{*}",
 })  # fmt: skip
-_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")  # noqa: RUF001
-_NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
 
 
 def printable(text: str) -> str:
@@ -80,15 +78,6 @@ def for_latex(text: str) -> str:
     return re.sub("-(?=-)", "-{}", printable(text).translate(_LATEX))
 
 
-def for_spreadsheet(text: str) -> str:
-    """A leading quote keeps a spreadsheet from running the text as a formula."""
-    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
-
-
-def from_spreadsheet(text: str) -> str:
-    return text[1:] if text.startswith("'") and _FORMULA.match(text[1:]) else text
-
-
 def sparkline(values: Sequence[float | None], blocks: str = BLOCKS) -> str:
     """Values from 0 to 1. A long series is sampled evenly, with both ends kept."""
     if len(values) > _SPARKLINE_WIDTH:
@@ -109,6 +98,8 @@ def readable(value: object, column: str = "", blocks: str = BLOCKS) -> str:
         if column.startswith("median_"):
             return f"{value:g}"
         return p_value(value) if column in _P_COLUMNS else f"{value:z.3f}"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
     if isinstance(value, list):
         return sparkline(value, blocks)
     return "" if value is None and column == "note" else exact(value)

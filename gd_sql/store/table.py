@@ -84,6 +84,11 @@ class Table:
         ]
         return replace(self.only(kept), title=f"{self.title}: {said}" if said else self.title)
 
+    @property
+    def is_only_answer(self) -> bool:
+        """With no rows, the answer and the notes are all that there is to read."""
+        return bool(self.answer) and not self.rows
+
     def first(self, rows: int | None) -> "Table":
         return replace(self, rows=self.rows[:rows])
 

@@ -32,6 +32,7 @@ PER_SIMULATION = {
 }
 STATISTICS = {
     "leaderboard": _GROUP,
+    "causes": f"{_GROUP} cause",
     "auc": f"{_GROUP} rule score",
     "early_warning": f"{_GROUP} rule score",
     "sensitivity": f"{_GROUP} rule basis window",
@@ -75,6 +76,7 @@ _KEYS = {
     "standings": _GROUP,
     "suspect_tasks": f"{_GROUP} task_id suspicion tool argument",
     "task_means": f"{_GROUP} task_key",
+    "tool_hotspots": f"{_GROUP} tool",
     "unscored_counts": f"{_GROUP} unscored_reason",
     "validity": f"{_GROUP} outcome",
     "audit_db_disagreements": _AUDITED,
