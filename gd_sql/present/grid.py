@@ -1,6 +1,7 @@
 """A table as aligned columns of text, narrowed to a width if one is given."""
 
 from itertools import groupby, zip_longest
+from math import ceil
 from typing import NamedTuple
 
 from gd_sql.present import text
@@ -39,11 +40,12 @@ class _Column:
         self.is_prose = name not in _NAMES and any(" " in cell.strip() for cell in body)
         least = _LEAST_PROSE if self.is_prose else _LEAST.get(name, _LEAST_NAME)
         self.least = self.natural if is_numeric else min(self.natural, least)
+        self.span_width = 0  # Its share of a heading that stands over several columns.
         self.heading_width = max(map(width_of, stacked(heading, WORD_WIDTH)))
 
     @property
     def room(self) -> int:
-        return max(self.width, self.heading_width)
+        return max(self.width, self.heading_width, self.span_width)
 
 
 def lay_out(table: Table, blocks: str, width: int | None = None, rows: int | None = None) -> Grid:
@@ -55,6 +57,10 @@ def lay_out(table: Table, blocks: str, width: int | None = None, rows: int | Non
             zip(table.columns, headings(table), numeric_columns(table), strict=True)
         )
     ]
+    for span, group in groupby(columns, lambda column: table.spans.get(column.name, "")):
+        under = list(group)
+        for column in under:
+            column.span_width = ceil((len(span) + len(_GUTTER)) / len(under)) - len(_GUTTER)
     footnotes: list[list[str]] = [[] for _ in body]
     if width:
         if "note" in table.columns and _total(columns) > width:
@@ -67,8 +73,8 @@ def lay_out(table: Table, blocks: str, width: int | None = None, rows: int | Non
     ]
     fitted = [_fitted(column, table) for column in columns]
     widths = [
-        max(width_of(line) for cell in (stack, *column) for line in cell)
-        for stack, column in zip(stacks, fitted, strict=True)
+        max(column.span_width, *(width_of(line) for cell in (stack, *shown) for line in cell))
+        for column, stack, shown in zip(columns, stacks, fitted, strict=True)
     ]
 
     def line(row: tuple[str, ...]) -> str:
@@ -109,8 +115,10 @@ def _spans(spans: list[str], widths: list[int]) -> list[str]:
     pieces = []
     for span, columns in groupby(zip(spans, widths, strict=True), lambda column: column[0]):
         room = sum(width + len(_GUTTER) for _, width in columns) - len(_GUTTER)
-        words = f" {text.printable(span)} " if len(span) + 2 < room else text.printable(span)
-        pieces.append(words[:room].center(room, "-") if span else " " * room)
+        words = text.printable(span)[:room]
+        pieces.append(
+            f" {words} ".center(room, "-") if 0 < len(words) <= room - 4 else words.center(room)
+        )
     return [_GUTTER.join(pieces).rstrip()] if any(spans) else []
 
 
