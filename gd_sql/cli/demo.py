@@ -6,12 +6,13 @@ from typing import Annotated
 
 import typer
 
+from gd_sql.analysis import build_table
 from gd_sql.cli.console import Printer
 from gd_sql.errors import GdSqlError
 from gd_sql.store import database
 from gd_sql.warehouse import Warehouse
 
-_SYNTHETIC = "These runs are synthetic: a seeded script made their calls, and no real model."
+_SYNTHETIC = "These runs are synthetic: a seeded script made their calls, not a model."
 
 
 def demo(
@@ -23,19 +24,21 @@ def demo(
     ] = None,
 ) -> None:
     """Take synthetic runs through the whole pipeline, in a warehouse of their own."""
-    from gd_sql.analysis.leaderboard import leaderboard
     from gd_sql.present.leaderboard import overview
 
     warehouse = Warehouse(db or out / "demo.duckdb")
     load_runs(warehouse)
     warehouse.report(out / "report.html")
     with warehouse.session() as session:
-        ranking = overview(leaderboard(session))
+        ranking = overview(build_table(session, "leaderboard"))
+        causes = build_table(session, "causes_by_domain")
     on_demo = f'--db "{warehouse.path}"'
     Printer().tables(
         ranking.answering(f"{_SYNTHETIC} {ranking.answer}"),
+        causes,
         closing=[
             f"Read a failure: `gd-sql show 0:0 --run synthetic-small_retail {on_demo}`",
+            f"Try any command on these runs by adding `{on_demo}`.",
             f"Open the report: {out / 'report.html'}",
         ],
     )
