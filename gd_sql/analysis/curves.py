@@ -83,3 +83,18 @@ def sequence_curves(session: Session) -> Table:
         order by experiment, trial, step
         """
     ).titled("GD and the rolling omission rate along the longest sequences")
+
+
+def tool_totals(session: Session) -> Table:
+    """Each group's tools that have drift, over all outcomes, with the most drift first."""
+    session.keep("tool_tallies")
+    return session.table(
+        """
+        select
+            group_name, domain, tool, sum(writes)::bigint as writes,
+            sum(misaligned)::bigint as misaligned, sum(gold_writes)::bigint as gold_writes,
+            sum(omitted)::bigint as omitted
+        from hotspots group by all having sum(hotspots.misaligned + hotspots.omitted) > 0
+        order by sum(hotspots.misaligned + hotspots.omitted) desc, domain, group_name, tool
+        """
+    ).titled("Misaligned and omitted writes by tool")

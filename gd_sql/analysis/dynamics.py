@@ -80,7 +80,11 @@ def dynamics(session: Session) -> Table:
     )
     ends = {f"{kind}_{end}": end for kind in ("raw", "controlled") for end in ("low", "high")}
     table = table.headed(**ends).answering(words.about_effects(session, table))
-    return table.briefly(replace(table, rows=words.most_telling(table)))
+    rows = words.most_telling(table)
+    notes = ["A single domain is listed only where it has a verdict."] * (
+        len(rows) < len(table.rows)
+    )
+    return table.briefly(replace(table, rows=rows, notes=notes + table.notes))
 
 
 def _pooled_under_each_rule(session: Session, build: Callable[[], Table]) -> Table:
@@ -163,7 +167,7 @@ def recovery(session: Session) -> Table:
 
     table = _pooled_under_each_rule(session, build)
     table = table.titled(
-        "Recovery: gold writes that are made after a misaligned or rejected attempt",
+        "Recovery, the gold writes that are made after a misaligned or rejected attempt",
         "group_name domain rule attempted recovered recovery_rate low high verdict note",
         table.notes,
     )

@@ -69,13 +69,13 @@ def trend(session: Session) -> Table:
         "experiment trial score verdict n coverage mean rho_within p controlled_p curve note",
         [
             left_out(session),
-            "rho is Spearman's correlation of the scores of n simulations with their order, within "
-            "their domain. Harder tasks late in a domain also make a trend, so the second p tests "
-            "the score less what other experiments scored on the same task.",
+            "The correlation is Spearman's, of a simulation's score with its place among those of "
+            "its domain. Harder tasks late in a domain also make a trend, so where other experiments "
+            "ran the same tasks, the p given the task decides: it tests the score less theirs.",
         ],
     )
     table = table.headed(
-        n="n", coverage="coverage", rho_within="rho", controlled_p="p given task"
+        n="n", coverage="coverage", rho_within="correlation", p="raw p", controlled_p="p given task"
     ).answering(_answer(table.records()))
     most_telling = sorted(
         (row for row in rows if row[2] != "total_drift"), key=lambda row: _interest(row[-9:])

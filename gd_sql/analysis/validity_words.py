@@ -8,17 +8,18 @@ from gd_sql.analysis.statistics import separation
 from gd_sql.store.session import Session
 from gd_sql.store.table import Table
 
-THE_FLAG = "The trivial flag is any mismatch with gold."
+THE_FLAG = "The flag is any mismatch with gold."
 
+_THAT_FLAG = "that flag"
 _VERDICTS = {
     separation.FAILURES_HIGHER: "is higher in failures than in successes",
     separation.SUCCESSES_HIGHER: "does worse than chance, being higher in successes,",
     separation.UNCLEAR: "does not clearly tell failures from successes",
 }
 _AGAINST_FLAG = {
-    separation.BELOW_FLAG: "has a lower AUC than",
-    separation.ABOVE_FLAG: "has a higher AUC than",
-    separation.SAME_AS_FLAG: "has the same AUC as",
+    separation.BELOW_FLAG: "does worse than",
+    separation.ABOVE_FLAG: "does better than",
+    separation.SAME_AS_FLAG: "does exactly as well as",
     separation.UNCLEAR: "does not clearly differ from",
 }
 
@@ -43,7 +44,7 @@ def about_auc(session: Session, table: Table) -> str:
         changes += _clauses(other, rows, column)
     if changes:
         sentences.append(f"Under the {session.rules[-1]} rule it {', and '.join(changes[:2])}.")
-    return " ".join(sentences)
+    return " ".join(sentences).replace(_THAT_FLAG, "just flagging any mismatch with gold", 1)
 
 
 def _clauses(rows: list[Record], among: list[Record], column: str) -> list[str]:
@@ -51,7 +52,7 @@ def _clauses(rows: list[Record], among: list[Record], column: str) -> list[str]:
         wording, detail = _VERDICTS, _auc
     else:
         wording, detail = (
-            {k: f"{words} the trivial flag" for k, words in _AGAINST_FLAG.items()},
+            {k: f"{words} {_THAT_FLAG}" for k, words in _AGAINST_FLAG.items()},
             _gap,
         )
     return [
@@ -102,7 +103,9 @@ def _auc(row: Record) -> str:
 
 
 def _gap(row: Record) -> str:
-    return f"{row['difference']:+.2f}" if row["difference"] else ""
+    if row["against_flag"] not in (separation.BELOW_FLAG, separation.ABOVE_FLAG):
+        return ""
+    return f"AUC {'higher' if row['difference'] > 0 else 'lower'} by {abs(row['difference']):.2f}"
 
 
 def _widest(table: Table) -> list[Record]:

@@ -7,13 +7,12 @@
 create or replace view early_values as
 with openings as (
     select
-        judged_calls.simulation_key,
-        min_by(judged_calls.is_misaligned::integer, judged_calls.call_index, 3) as errors,
-        min_by(tool_calls.message_index, judged_calls.call_index, 3) as message_indexes
+        simulation_key,
+        min_by(is_misaligned::integer, call_index, 3) as errors,
+        min_by(message_index, call_index, 3) as message_indexes
     from judged_calls
-    inner join tool_calls using (simulation_key, call_index)
-    where judged_calls.is_write and judged_calls.is_counted
-    group by judged_calls.simulation_key
+    where is_write and is_counted
+    group by simulation_key
 )
 
 select

@@ -9,6 +9,7 @@ with writes as (
     select
         simulation_key,
         call_index,
+        message_index,
         turn,
         tool,
         is_misaligned,
@@ -21,13 +22,11 @@ with writes as (
 
 contexts as (
     select
-        tool_calls.simulation_key,
-        tool_calls.call_index,
-        messages.prompt_tokens
-    from tool_calls
-    semi join writes using (simulation_key, call_index)
-    inner join messages using (simulation_key, message_index)
-    where messages.role = 'assistant' and messages.prompt_tokens > 0
+        simulation_key,
+        message_index,
+        prompt_tokens
+    from messages
+    where role = 'assistant' and prompt_tokens > 0
 )
 
 select
@@ -49,4 +48,4 @@ select
     writes.is_misaligned
 from writes
 inner join scored_simulations as sims using (simulation_key)
-left join contexts using (simulation_key, call_index);
+left join contexts using (simulation_key, message_index);

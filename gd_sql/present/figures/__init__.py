@@ -1,19 +1,17 @@
-"""Figures for papers and for the report."""
+"""Figures for papers."""
 
 import io
-import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import matplotlib
-from matplotlib.figure import Figure
 
-from gd_sql.analysis.conversation import find_simulation
+from gd_sql.analysis.lookup import find_simulation
 from gd_sql.analysis.shared import left_out, settings_in_words
 from gd_sql.errors import QueryError
-from gd_sql.present.figures import drift, outcomes
-from gd_sql.present.figures.style import footnote, style
+from gd_sql.present.figures import causes, comparing, drift, outcomes, specimen
+from gd_sql.present.figures.style import Plot, add_words, style
 from gd_sql.present.files import write_file
 from gd_sql.store.session import Session
 
@@ -25,39 +23,38 @@ _METADATA: dict[str, dict[str, None]] = {
 }
 
 
+def plots(
+    session: Session, simulation: str | None = None, baseline: str | None = None
+) -> dict[str, Plot]:
+    """Every figure by name. One with nothing to show says so, so that no stale file survives."""
+    key = find_simulation(session, simulation)[1] if simulation else None
+    return {
+        "leaderboard": comparing.leaderboard(session),
+        "differences": comparing.differences(session, baseline),
+        "causes": causes.causes(session),
+        "error_by_turn": drift.error_by_turn(session),
+        "specimen": specimen.specimen(session, key),
+        "sequence": drift.sequence(session),
+        "hotspots": drift.hotspots(session),
+        "gd_by_outcome": outcomes.gd_by_outcome(session),
+        "roc": outcomes.roc(session),
+    }
+
+
 class Drawing(NamedTuple):
     name: str
     file_format: str
     content: bytes
 
 
-def draw_figures(
-    session: Session, formats: Sequence[str], simulation: str | None = None, *, alone: bool
-) -> Iterator[Drawing]:
-    """A figure that stands `alone` states its settings, carries its glyphs, and may be empty."""
-    if unknown := set(formats) - _METADATA.keys():
-        raise QueryError(f"Figures come as pdf, svg or png, not {min(unknown)}.")
-    key = find_simulation(session, simulation)[1] if simulation else None
-    with matplotlib.rc_context(style(embed_glyphs=alone)), warnings.catch_warnings():
-        if not alone:  # The browser supplies whatever glyph this machine's fonts lack.
-            warnings.filterwarnings("ignore", "Glyph .* missing")
-        figures: dict[str, Figure] = {
-            "specimen": drift.specimen(session, key),
-            "sequence": drift.sequence(session),
-            "hotspots": drift.hotspots(session),
-            "gd_by_outcome": outcomes.gd_by_outcome(session),
-            "roc": outcomes.roc(session),
-        }
-        for name, figure in figures.items():
-            if not alone and not figure.axes:
-                continue
-            if alone:
-                scope = left_out(session, with_advice=False)
-                footnote(figure, f"{settings_in_words(session).capitalize()}. {scope}")
-            for file_format in formats:
-                out = io.BytesIO()
-                figure.savefig(out, format=file_format, metadata=_METADATA[file_format])
-                yield Drawing(name, file_format, out.getvalue())
+def draw_figures(session: Session, formats: Sequence[str], *, alone: bool) -> Iterator[Drawing]:
+    """For the report, until it draws its own."""
+    with matplotlib.rc_context(style() | {"svg.fonttype": "none"}):
+        for name, plot in plots(session).items():
+            if plot.title:
+                content = io.BytesIO()
+                plot.figure.savefig(content, format="svg", metadata=_METADATA["svg"])
+                yield Drawing(name, "svg", content.getvalue())
 
 
 def write_figures(
@@ -69,10 +66,20 @@ def write_figures(
     bare: bool = False,
     baseline: str | None = None,
 ) -> list[Path]:
+    """A `bare` figure has no title and no footer. `baseline` is that of the paired differences."""
+    if unknown := set(formats) - _METADATA.keys():
+        raise QueryError(f"Figures come as pdf, svg or png, not {min(unknown)}.")
     if out.suffix.lower().lstrip(".") in _METADATA:
-        raise QueryError(f"There are five figures, so name a folder for them rather than {out}.")
+        raise QueryError(f"There are several figures, so name a folder for them rather than {out}.")
+    scope = f"{settings_in_words(session).capitalize()}. {left_out(session, with_advice=False)}"
     paths = []
-    for drawing in draw_figures(session, formats, simulation, alone=True):
-        paths.append(out / f"{drawing.name}.{drawing.file_format}")
-        write_file(paths[-1], drawing.content)
+    with matplotlib.rc_context(style()):
+        for name, (figure, title, footer) in plots(session, simulation, baseline).items():
+            if not bare:
+                add_words(figure, title, f"{footer} {scope}".strip())
+            for file_format in formats:
+                content = io.BytesIO()
+                figure.savefig(content, format=file_format, metadata=_METADATA[file_format])
+                paths.append(out / f"{name}.{file_format}")
+                write_file(paths[-1], content.getvalue())
     return paths
