@@ -46,6 +46,19 @@ def simulation(*steps, checks=None, reward=0.0, task="0", trial=0, **fields):
     }
 
 
+def graded(simulation, failed=None, *, db_match=None, basis=("DB", "COMMUNICATE"), **reward_info):
+    """Adds the benchmark's verdicts to a simulation. `failed` names the kinds of check below 1."""
+    failed = (failed or "").split()
+    basis = list(dict.fromkeys([*basis, *failed]))
+    simulation["reward_info"] |= {
+        "reward_basis": basis,
+        "reward_breakdown": {kind: float(kind not in failed) for kind in basis},
+        "db_check": None if db_match is None else {"db_match": db_match},
+        **reward_info,
+    }
+    return simulation
+
+
 def run(simulations, tasks=None, *, domain="retail", model="m", user="user_simulator", **info):
     """`tasks` maps ids to gold. A list is the gold of task 0."""
     tasks = {"0": tasks} if isinstance(tasks, list) else tasks or {}

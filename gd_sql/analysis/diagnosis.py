@@ -77,8 +77,8 @@ def _suspects_in_words(table: Table) -> str:
         return "No task shows a sign of being at fault."
     signs = listed(f"{tasks:,} {sign}" for sign, tasks in Counter(strongest.values()).items())
     return (
-        f"{counted(len(strongest), 'task')} may be at fault, on {counted(len(table.rows), 'sign')}. "
-        f"By the strongest of each: {signs}."
+        f"{counted(len(strongest), 'task')} may be at fault, on "
+        f"{counted(len(table.rows), 'sign')}. By the strongest of each: {signs}."
     )
 
 

@@ -109,8 +109,8 @@ def _worst_tool_in_words(session: Session) -> str:
         misaligned
     )
     answer = (
-        f"{tool} goes wrong in {counted(affected, 'failure')}{tie}: {counted(omitted, 'omission')} "
-        f"and {counted(misaligned, 'misaligned write')}{split}."
+        f"{tool} goes wrong in {counted(affected, 'failure')}{tie}. They hold "
+        f"{counted(omitted, 'omission')} of it and {counted(misaligned, 'misaligned write')}{split}."
     )
     other_rule = "effective" if session.settings["rule"] == "exact" else "exact"
     with session.using(rule=other_rule):

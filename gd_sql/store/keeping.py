@@ -16,7 +16,7 @@ IN_RANGE = "simulation_key between getvariable('gd_first_key') and getvariable('
 
 
 class Keepable(NamedTuple):
-    """The settings that change a view's rows, and the views under it that are worth keeping first."""
+    """The settings that change a view's rows, and the views under it to keep first."""
 
     settings: str
     under: str = ""
