@@ -5,6 +5,13 @@ from collections import Counter
 from contextlib import suppress
 
 DISPATCHER = "call_discoverable_agent_tool"
+DEFAULTS = {
+    "close_bank_account_7392": {
+        "reason": "Customer requested closure",
+        "waive_early_closure_fee": False,
+    },
+    "order_debit_card_5739": {"excess_replacement_fee": None},
+}
 
 
 def official(call, gold):
@@ -17,6 +24,10 @@ def tool_of(action):
     return (
         action["arguments"]["agent_tool_name"] if action["name"] == DISPATCHER else action["name"]
     )
+
+
+def cut_down(items, fields):
+    return [{k: i[k] for k in fields if k in i} if isinstance(i, dict) else i for i in items]
 
 
 def normalised(action, rule):
@@ -33,13 +44,26 @@ def normalised(action, rule):
             pairs = sorted(zip(args["item_ids"], args["new_item_ids"], strict=True))
             args["item_ids"], args["new_item_ids"] = ([p[i] for p in pairs] for i in (0, 1))
         if name == "book_reservation" and "flights" in is_list:
-            args["flights"] = [
-                {k: f[k] for k in ("flight_number", "date") if k in f} if isinstance(f, dict) else f
-                for f in args["flights"]
-            ]
-        if name == "book_reservation" and "payment_methods" in is_list:
-            args["payment_methods"] = sorted(args["payment_methods"], key=lambda p: p["id"])
+            args["flights"] = cut_down(args["flights"], ("flight_number", "date"))
+        if name == "book_reservation" and "passengers" in is_list:
+            args["passengers"] = cut_down(args["passengers"], ("first_name", "last_name", "dob"))
+        if name == "give_discoverable_user_tool":
+            args.pop("arguments", None)
+        defaults = DEFAULTS.get(tool_of(action), {})
+        if name != DISPATCHER:
+            args = defaults | args
+        elif isinstance(args.get("arguments"), dict):
+            args["arguments"] = defaults | args["arguments"]
     return {**action, "arguments": args}
+
+
+def is_rejected(result):
+    text = result["content"]
+    with suppress(ValueError):
+        if isinstance(parsed := json.loads(text), dict):
+            key, value = next(iter(parsed.items()), (None, None))
+            return result["error"] or (key == "error" and isinstance(value, str))
+    return result["error"] or text.startswith(("Error", "Unknown action", "Failed to"))
 
 
 def matches(call, gold, rule):
@@ -50,10 +74,12 @@ def matches(call, gold, rule):
 
 
 def score(calls, golds, turns, writes, *, rule, basis, window, actor):
-    """Each call has `turn` and `rejected` besides its fields. `writes` names the write tools."""
+    """Each call also has `turn`, `rejected` and `preloaded`. `writes` names the write tools."""
     calls = [c for c in calls if actor == "both" or c["requestor"] == "assistant"]
+    calls = [c for c in calls if not c["preloaded"]]
     due = [g for g in golds if tool_of(g) in writes]
     due = [g for g in due if actor == "both" or g["requestor"] == "assistant"]
+    due.sort(key=lambda g: (g["compare_args"] is not None, -len(g["compare_args"] or ())))
     free, failed, marks = list(due), Counter(), []
     for call in calls:
         is_write = tool_of(call) in writes

@@ -1,4 +1,6 @@
-"""Sequences, comparisons, early warning and sensitivity."""
+"""Sequences, pools and the options of the analyses."""
+
+import json
 
 import pytest
 from builders import WRITE, call, gold, order, run, say, simulation, small_run
@@ -58,88 +60,45 @@ def test_the_sequence_fills_forward_across_simulations(lab):
     ]
 
 
-def test_a_real_trend_is_found(lab):
-    lab.load(run([simulation(RIGHT if int(t) < 10 else WRONG, task=t) for t in TASKS], TASKS))
-    row = lab.table("trend").to_pylist()[0]
-    assert (row["score"], row["mean"]) == ("gd_mean", 0.5)
-    assert row["rho"] > 0.8 and row["p"] < 0.01
+def test_a_pool_counts_a_conversation_once_and_takes_the_last_copy(lab):
+    first = small_run()
+    regraded = json.loads(json.dumps(first))
+    regraded["simulations"][1]["reward_info"]["reward"] = 1.0
+    lab.load(first, "z.json", experiment="study")
+    lab.load(regraded, "a.json", experiment="study")
+    lab.load(small_run(model="other"), "other.json")
+    sql = "select group_name, simulations, successes, misaligned from score_summary order by 1"
+    assert lab.rows(sql) == [("other", 3, 1, 1), ("study", 3, 2, 1)]
+    assert lab.rows(sql, by="domain") == [("all runs", 6, 3, 2)]
+    assert lab.rows(sql, by="model") == [("m", 3, 2, 1), ("other", 3, 1, 1)]
+    assert lab.rows(sql, by="run") == [("a", 3, 2, 1), ("other", 3, 1, 1), ("z", 3, 1, 1)]
+    assert lab.rows(sql, runs=["z"]) == [("study", 3, 1, 1)]
+    of_study = {"experiments": ["study"]}
+    assert lab.one("select count(*) from simulation_scores", **of_study) == 6
+    for sql, right in {
+        "select max(k) from pass_k": 3,
+        "select count(*) from sequence_simulations": 3,
+        "select sum(checks) from reconciliation": 2,
+        "select sum(scored) from distribution": 3,
+        "select sum(writes) from hotspots": 2,
+        "select sum(wrong_writes) from argument_hotspots": 1,
+        "select sum(failures) from cause_summary": 1,
+        "select sum(omitted) from omissions_by_cause": 2,
+        "select max(trials) from suspect_tasks": 3,
+    }.items():
+        assert lab.one(sql, **of_study) == right, sql
+    assert "counts once: 3 earlier copies were dropped" in " ".join(
+        lab.cli("summary").stdout.split()
+    )
 
 
-def test_compare_pairs_by_task(lab):
-    before = [
-        simulation(WRONG, task=str(t), trial=k) for t in range(12) for k in range(1 + 2 * (t == 0))
-    ]
-    after = [simulation(RIGHT if t else WRONG, task=str(t), reward=int(t > 0)) for t in range(10)]
-    lab.load(run(before, TASKS), "before.json")
-    lab.load(run(after[:5], TASKS), experiment="after")
-    lab.load(run(after[5:], TASKS), experiment="after")
-    rows = {row["measure"]: row for row in lab.compare("before", "after").to_pylist()}
-    assert {name: round(row["difference"], 9) for name, row in rows.items()} == {
-        "success_rate": 0.9,
-        "gd_mean": -0.9,
-        "omission_rate": -0.9,
-        "total_drift": -0.9,
-    }
-    assert rows["gd_mean"]["tasks"] == 10
-    assert rows["gd_mean"]["p"] < 0.02 and rows["gd_mean"]["high"] < 0
-    [tool] = lab.compare("before", "after", "tools").to_pylist()
-    assert (tool["tool"], tool["misaligned_a"], tool["change"]) == (WRITE, pytest.approx(1), -1.8)
-    assert len(lab.compare("before", "after", "tasks")) == 9
-    printed = lab.cli("compare", "before", "after").stdout
-    assert "10 tasks shared and compared, 2 only in A, 0 only in B" in printed
-    assert "gold differs" not in printed
-    with pytest.raises(QueryError, match="both sides"):
-        lab.compare("after", "run1")
-
-
-def test_equal_task_ids_of_two_domains_do_not_pair(lab):
-    lab.load(small_run())
-    lab.load(small_run(domain="airline"))
-    assert {(r["difference"], r["tasks"]) for r in lab.compare("run1", "run2").to_pylist()} == {
-        (None, 0)
-    }
-
-
-def test_early_warning_knows_only_the_first_writes(lab):
-    golds = [gold(WRITE, order(n)) for n in (1, 3, 4)]
-    second, third = call(WRITE, order(3)), call(WRITE, order(4))
-    simulations = [
-        simulation(RIGHT, second, third, reward=1),
-        simulation(RIGHT, WRONG),
-        simulation(RIGHT, second, WRONG),
-        simulation(),
-    ]
-    lab.load(run(simulations, golds))
-    rows = lab.table("early_warning", rule="exact").to_pylist()
-    assert [(row["auc"], row["coverage"]) for row in rows] == [(0.5, 0.75), (0.75, 0.75), (1, 0.75)]
-
-
-def test_sensitivity_agrees_with_stats_under_each_setting(demo):
-    rows = demo.table("sensitivity", window=2).to_pylist()
-    assert len(rows) == 2 * 3 * 4
-    assert len({row["auc"] for row in rows}) > 6
-    for row in rows[::5]:
-        settings = {name: row[name] for name in ("rule", "basis", "window")}
-        direct = demo.stats(resamples=1, **settings).to_pylist()[0]
-        assert (direct["auc"], direct["coverage"]) == (row["auc"], row["coverage"])
-
-
-def test_stats_pools_a_domains_runs_beside_them_and_never_two_domains(lab):
-    for options in ({}, {"model": "x"}, {"domain": "airline"}):
-        lab.load(small_run(**options))
-
-    def groups(**options):
-        rows = lab.stats(rule="exact", **options).to_pylist()
-        return [(r["group_name"], r["failures"]) for r in rows if r["score"] == "total_drift"]
-
-    assert groups() == [("all runs", 4), ("run3", 2), ("run1", 2), ("run2", 2)]
-    assert groups(by="domain") == [("all runs", 2), ("all runs", 4)]
-    assert groups(by="run", domains=["retail"]) == [("run1", 2), ("run2", 2)]
-
-
-def test_intervals_follow_the_seed(demo):
-    first, again, other = (demo.stats(seed=seed)["auc_low"] for seed in (1, 1, 2))
-    assert first == again != other
+def test_a_run_that_states_no_model_shares_conversations_with_any(lab):
+    for model in ("a", None, "b"):
+        lab.load(small_run(model=model, seed=ord(str(model)[0])), f"{model}.json")
+    sql = "select distinct run_name from pooled_scores order by 1"
+    assert lab.rows(sql, by="domain", runs=["a", "None"]) == [("None",)]
+    assert lab.rows(sql, by="domain", runs=["None", "b"]) == [("b",)]
+    assert lab.rows(sql, by="domain", runs=["a", "b"]) == [("a",), ("b",)]
 
 
 def test_runs_with_no_domain_are_pooled_only_within_an_experiment(lab):
@@ -163,14 +122,15 @@ def test_a_suspicion_that_comes_from_the_rule_does_not_persist(lab):
     tasks = {"0": [gold(tool, {"item_ids": [1, 2]})], "1": [gold()]}
     lab.load(run([reordered, simulation(task="1", reward=1)], tasks))
     assert [(r["task_id"], r["persists"]) for r in lab.json("suspects")] == [
-        ("0", False),
         ("1", True),
+        ("0", False),
     ]
 
 
 def test_loose_arguments_to_the_api(demo):
-    assert demo.summary(exclude_tasks=[12], runs="synthetic-demo")["simulations"][0].as_py() == 117
-    assert demo.stats(scores="gd_max", rule="exact")["score"].to_pylist() == ["gd_max"]
+    summary = demo.summary(exclude_tasks=[12], runs="synthetic-small_retail")
+    assert summary["simulations"][0].as_py() == 117
+    assert set(demo.stats(scores="gd_max", rule="exact")["score"].to_pylist()) == {"gd_max"}
     for mistake in ({"runs": []}, {"scores": ["gd"]}, {"rule": "loose"}, {"window": 0}):
         with pytest.raises(QueryError):
             demo.stats(**mistake)

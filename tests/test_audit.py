@@ -18,7 +18,7 @@ def test_each_kind_is_found_and_printed_once(lab):
         "repeated_trial": "trial 0 appears 2 times",
         "unscored": "unknown_tool_type: mystery",
     }
-    assert printed.count("\naudit: ") == len(found)
+    assert "The audit found 1 official check that the transcript" in " ".join(printed.split())
     lab.cli("audit", "--strict", status=1)
 
 
@@ -33,11 +33,12 @@ def test_the_identities_catch_a_broken_matcher(lab):
     lab.load(run([simulation(call(), call())], [gold()]))
 
     def findings(matches):
-        return lab.one(
-            f"create temp view write_matches as select 1 as simulation_key, '{WRITE}' as tool, * "
-            f"from (values {matches}) as t (gold_index, call_index);"
-            "select max(detail) from audit_identities"
-        )
+        with lab.session() as session:
+            return session.rows(
+                f"create temp view write_matches as select 1 as simulation_key, '{WRITE}' as tool, "
+                f"* from (values {matches}) as t (gold_index, call_index);"
+                "select max(detail) from audit_identities"
+            )[0][0]
 
     assert findings("(1, 1)") is None
     assert (

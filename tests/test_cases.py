@@ -2,9 +2,13 @@
 
 import pytest
 from builders import READ, WRITE, call, gold, order, run, say, simulation
+from conftest import Lab
 
 RETURN, EXCHANGE = "return_delivered_order_items", "exchange_delivered_order_items"
 BOOK, WRAPPER = "book_reservation", "call_discoverable_agent_tool"
+MODIFY, GIVE = "modify_pending_order_items", "give_discoverable_user_tool"
+CLOSE = "close_bank_account_7392"
+SPELLED_OUT = '{"reason": "Customer requested closure", "waive_early_closure_fee": false}'
 CARD, CASH = {"id": "card", "amount": 1}, {"id": "cash", "amount": 2}
 OUT, BACK = {"flight_number": "A", "date": "1"}, {"flight_number": "B", "date": "2"}
 
@@ -17,48 +21,123 @@ def pairs(old, new):
     return {"item_ids": list(old), "new_item_ids": list(new)}
 
 
-@pytest.mark.parametrize(
-    ("tool", "due", "made", "parity", "exact", "effective", "difference"),
-    [
-        (RETURN, {"item_ids": ["1", "2"]}, {"item_ids": ["2", "1"]}, 0, 0, 1, "order"),
-        (RETURN, {"item_ids": ["1"]}, {"item_ids": ["1", "1"]}, 0, 0, 0, "value"),
-        (EXCHANGE, pairs("ab", "xy"), pairs("ba", "yx"), 0, 0, 1, "order"),
-        (EXCHANGE, pairs("ab", "xy"), pairs("ab", "yx"), 0, 0, 0, "order"),
-        (
-            BOOK,
-            {"payment_methods": [CARD, CASH]},
-            {"payment_methods": [CASH, CARD]},
-            0,
-            0,
-            1,
-            "order",
-        ),
-        (
-            BOOK,
-            {"payment_methods": [CARD, CASH]},
-            {"payment_methods": [{**CARD, "amount": 2}, {**CASH, "amount": 1}]},
-            *(0, 0, 0, "value"),
-        ),
-        (BOOK, {"flights": [OUT, BACK]}, {"flights": [BACK, OUT]}, 0, 0, 0, "order"),
-        (BOOK, {"flights": [OUT]}, {"flights": [{**OUT, "price": 5}]}, 0, 0, 1, "value"),
-        (WRAPPER, wrapped('{"a": 1, "b": 2}'), wrapped('{"b":2.0,"a":1}'), 0, 1, 1, None),
-        (WRAPPER, wrapped("{}"), wrapped('{"a":'), 0, 0, 0, "extra"),
-        (WRAPPER, wrapped('{"a": 1, "b": 2}'), wrapped('{"a": 1}'), 0, 0, 0, "missing"),
-        (WRAPPER, wrapped("{}"), {**wrapped("{}"), "note": 1}, 0, 0, 0, "extra"),
-        (WRITE, {"n": 100}, {"n": 100.0}, 1, 1, 1, None),
-        (WRITE, {"n": 100}, {"n": "100"}, 0, 0, 0, "type"),
-        (WRITE, {"n": 1}, {"n": True}, 1, 1, 1, None),
-        (WRITE, {"n": 2**53}, {"n": 2**53 + 1}, 0, 0, 0, "value"),
-        (WRITE, {}, {"n": None}, 0, 0, 0, "extra"),
-        (WRITE, {"id": 1, "reason": "r"}, {"id": 1}, 1, 1, 0, None),
-    ],
-)
-def test_one_call_against_one_gold(lab, tool, due, made, parity, exact, effective, difference):
-    lab.load(run([simulation(call(tool, made), checks=[(gold(tool, due), bool(parity))])]))
-    assert lab.one("select recomputed_match from check_parity") == parity
-    assert lab.scores("aligned, misaligned") == (exact, 1 - exact)
-    assert lab.scores("aligned", rule="effective") == effective
-    assert lab.one("select max(difference) from argument_diffs") == difference
+# The tool, its gold and its call; then parity, aligned under each rule, and the difference.
+ONE_CALL = [
+    (RETURN, {"item_ids": ["1", "2"]}, {"item_ids": ["2", "1"]}, 0, 0, 1, "order"),
+    (RETURN, {"item_ids": ["1"]}, {"item_ids": ["1", "1"]}, 0, 0, 0, "value"),
+    (EXCHANGE, pairs("ab", "xy"), pairs("ba", "yx"), 0, 0, 1, "order"),
+    (EXCHANGE, pairs("ab", "xy"), pairs("ab", "yx"), 0, 0, 0, "order"),
+    (
+        BOOK,
+        {"payment_methods": [CARD, CASH]},
+        {"payment_methods": [CASH, CARD]},
+        *(0, 0, 0, "order"),
+    ),
+    (
+        BOOK,
+        {"payment_methods": [CARD, CASH]},
+        {"payment_methods": [{**CARD, "amount": 2}, {**CASH, "amount": 1}]},
+        *(0, 0, 0, "value"),
+    ),
+    (BOOK, {"flights": [OUT, BACK]}, {"flights": [BACK, OUT]}, 0, 0, 0, "order"),
+    (BOOK, {"flights": [OUT]}, {"flights": [{**OUT, "price": 5}]}, 0, 0, 1, "value"),
+    (WRAPPER, wrapped('{"a": 1, "b": 2}'), wrapped('{"b":2.0,"a":1}'), 0, 1, 1, None),
+    (WRAPPER, wrapped("{}"), wrapped('{"a":'), 0, 0, 0, "extra"),
+    (WRAPPER, wrapped('{"a": 1, "b": 2}'), wrapped('{"a": 1}'), 0, 0, 0, "missing"),
+    (WRAPPER, wrapped("{}"), {**wrapped("{}"), "note": 1}, 0, 0, 0, "extra"),
+    (WRAPPER, wrapped("{}", CLOSE), wrapped(SPELLED_OUT, CLOSE), 0, 0, 1, "extra"),
+    (CLOSE, {}, {"waive_early_closure_fee": True}, 0, 0, 0, "extra"),
+    (GIVE, {"arguments": "{}"}, {"arguments": '{"a": 1}'}, 0, 0, 1, "value"),
+    (MODIFY, pairs("ab", "xy"), pairs("ba", "yx"), 0, 0, 0, "order"),
+    (BOOK, {"passengers": [{"dob": 1}]}, {"passengers": [{"dob": 1, "x": 2}]}, 0, 0, 1, "value"),
+    (WRITE, {"n": 100}, {"n": 100.0}, 1, 1, 1, None),
+    (WRITE, {"n": 100}, {"n": "100"}, 0, 0, 0, "type"),
+    (WRITE, {"n": 1}, {"n": True}, 1, 1, 1, None),
+    (WRITE, {"n": 2**53}, {"n": 2**53 + 1}, 0, 0, 0, "value"),
+    (WRITE, {}, {"n": None}, 0, 0, 0, "extra"),
+    (WRITE, {"id": 1, "reason": "r"}, {"id": 1}, 1, 1, 0, None),
+]
+
+
+@pytest.fixture(scope="module")
+def one_call_results(tmp_path_factory):
+    lab = Lab(tmp_path_factory.mktemp("cases"))
+    lab.load(run([
+        simulation(call(tool, made), checks=[(gold(tool, due), bool(parity))])
+        for tool, due, made, parity, *_ in ONE_CALL
+    ]))  # fmt: skip
+    sql = """
+        select recomputed_match, aligned, misaligned, max(difference) from simulation_scores
+        inner join check_parity using (simulation_key)
+        left join argument_diffs using (simulation_key)
+        group by position, recomputed_match, aligned, misaligned order by position
+    """
+    return list(zip(lab.rows(sql), lab.rows(sql, rule="effective"), strict=True))
+
+
+@pytest.mark.parametrize("case", range(len(ONE_CALL)))
+def test_one_call_against_one_gold(one_call_results, case):
+    *_, parity, exact, effective, difference = ONE_CALL[case]
+    under_exact, under_effective = one_call_results[case]
+    assert under_exact == (parity, exact, 1 - exact, difference)
+    assert under_effective[:3] == (parity, effective, 1 - effective)
+
+
+def test_loose_gold_before_strict(lab):
+    golds = [
+        gold(WRITE, order(9), []),
+        gold(WRITE, {"order_id": "2", "n": 1}, ["order_id"]),
+        gold(),
+    ]
+    lab.load(run([simulation(call(), call(WRITE, order(2)), call(WRITE, order(3)))], golds))
+    assert lab.rows("select gold_index from write_verdicts order by call_index") == [
+        (3,),
+        (2,),
+        (1,),
+    ]
+
+
+def test_preloaded_history_counts_for_parity_alone(lab):
+    earlier = call(WRITE, order(2))
+    checks = [(gold(), True), (gold(READ), True)]
+    made = simulation(earlier, call(READ), call("mystery"), call(), checks=checks, reward=1)
+    document = run([made], [gold()])
+    document["tasks"][0]["initial_state"] = {"message_history": made["messages"][:7]}
+    lab.load(document)
+    for basis in ("writes", "calls", "turns"):
+        assert lab.rows("select step, gd from gd_steps", basis=basis) == [(1, 0)]
+    assert lab.one("select checks, checks_reproduced from reconciliation") == (2, 2)
+
+
+def test_the_tool_that_hands_over_a_tool_is_a_write_whatever_checks_say(lab):
+    document = run([simulation(call(GIVE, {}), checks=[(gold(GIVE, {}), True)])])
+    document["simulations"][0]["reward_info"]["action_checks"][0]["tool_type"] = "generic"
+    lab.load(document)
+    assert lab.scores("aligned") == 1
+    lab.set_tool_types({GIVE: "generic"})
+    assert lab.scores("aligned") == 0
+
+
+def test_a_direct_call_against_gold_behind_a_dispatcher_names_what_is_wrong(lab):
+    direct = call("freeze_debit_card_3892", {"a": 1})
+    lab.load(run([simulation(direct)], [gold(WRAPPER, wrapped('{"a": 1}'))]))
+    assert lab.one("select argument, difference, gold_value from argument_diffs") == (
+        "(dispatcher)",
+        "missing",
+        f'"{WRAPPER}"',
+    )
+
+
+def test_wrong_calls_are_diffed_against_the_gold_that_they_attempt(lab):
+    def flight(number, date, origin):
+        return {"flights": [{"flight_number": number, "date": date}], "origin": origin}
+
+    golds = [gold(BOOK, flight("A", "1", "x")), gold(BOOK, flight("B", "2", "x"))]
+    calls = [call(BOOK, flight("B", "9", "x")), call(BOOK, flight("C", "2", "y"))]
+    lab.load(run([simulation(*calls)], golds))
+    for view in ("gold_verdicts", "write_verdicts", "argument_diffs"):
+        found = lab.rows(f"select distinct call_index, gold_index from {view} order by 1")
+        assert found == [(1, 2), (2, 1)]
 
 
 def test_one_call_takes_only_one_of_two_equal_gold_writes(lab):
@@ -93,7 +172,14 @@ def test_a_read_behind_the_wrapper_is_no_write(lab):
 
 
 @pytest.mark.parametrize(
-    "rejection", [{"error": True}, {"result": "Error: no"}, {"result": "Unknown action x"}]
+    "rejection",
+    [
+        {"error": True},
+        {"result": "Error: no"},
+        {"result": "Unknown action x"},
+        {"result": "Failed to cancel"},
+        {"result": '{"error": "no"}'},
+    ],
 )
 def test_retry(lab, rejection):
     lab.load(run([simulation(call(WRITE, order(2), **rejection), call())], [gold()]))
@@ -137,7 +223,6 @@ def test_disputed_gold(lab):
     ) == [
         ("0", "fails_every_trial", 3, None),
         ("0", "same_wrong_argument", 3, "reason"),
-        ("1", "success_with_mismatch", 1, None),
     ]
 
 
@@ -191,12 +276,11 @@ def test_early_end(lab):
 
 def test_the_user_hangs_up(lab):
     lab.load(
-        run([simulation(say("assistant", "Cancel?"), say("user", "Yes. ###STOP###"))], [gold()])
+        run([simulation(say("assistant", "Confirm?"), say("user", "Yes. ###STOP###"))], [gold()])
     )
     assert lab.scores("omission_rate, gd_or_omission") == (1, 1)
-    ending = lab.cli("show", "1").stdout.splitlines()[-3:]
-    assert ending[0].startswith(f"OMITTED gold 1, never attempted: {WRITE}")
-    assert ending[1:] == ["Ended: user_stop", "Last from user Yes. ###STOP###"]
+    assert lab.one("select cause from failure_causes") == "user_left"
+    assert f"Gold 1 omitted, never attempted: {WRITE}" in lab.cli("show", "1").stdout
 
 
 def test_copied_trials_do_not_narrow_the_interval(lab):

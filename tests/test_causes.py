@@ -220,7 +220,8 @@ def test_where_values_came_from(lab):
         "moved": None,
     }
     assert lab.rows(
-        "select simulation_id, path, side, value, origin, message_index from value_origins order by all"
+        "select simulation_id, path, side, value, origin, message_index from value_origins "
+        "order by all"
     ) == [
         ("counted", "bags", "due", "1", "computed", None),
         ("counted", "bags", "sent", "2.0", "computed", None),
@@ -278,7 +279,7 @@ def test_a_cause_can_be_left_out(study):
     printed = said(study, "causes", "--exclude-cause", "unwanted_write", "--run", "old")
     assert 'Excluded: 1 failure with the cause "unwanted write".' in printed
     assert "each with 1 of 2 failures" in printed
-    with pytest.raises(QueryError, match="No cause is named left. Choose from: .*user_left"):
+    with pytest.raises(QueryError, match=r"No cause is named left\. Choose from: .*user_left"):
         study.summary(exclude_causes=["left"])
 
 
@@ -303,7 +304,7 @@ def test_harm_that_the_reward_misses_is_kept_apart_from_faulty_tasks(lab):
 
 def test_what_the_other_commands_open_with(study):
     assert said(study, "hotspots").startswith(
-        f"{WRITE} goes wrong in 4 failures, more than any other. They hold 2 omissions of it and "
+        f"{WRITE} goes wrong in 4 failures, more than any other. Those failures hold 2 omissions of it and "
         "5 misaligned writes (0 rejected, 0 harmless, 5 harmful)."
     )
     assert said(study, "specimens").startswith(
@@ -311,8 +312,8 @@ def test_what_the_other_commands_open_with(study):
         "`gd-sql show o5` opens it."
     )
     assert said(study, "suspects", "--run", "new").startswith(
-        "3 tasks may be at fault, on 3 signs. By the strongest of each: 1 with a failure in every "
-        "trial of every run, 1 with needless gold and 1 with a failure that no cause explains."
+        "3 tasks may be at fault: 1 fails in every trial of every run, 1 has gold that changes "
+        "nothing and 1 has a failure that no cause explains. Tasks"
     )
 
 

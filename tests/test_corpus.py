@@ -9,8 +9,9 @@ from conftest import Lab
 
 TOTALS = """
     select
-        run_name, runs.simulations, scored, writes, score_summary.aligned, misaligned, gold_writes,
-        omitted, never_attempted, gd_mean as avg_gd_mean, checks, checks_reproduced
+        source_path, runs.simulations, scored, writes, score_summary.aligned, misaligned, gold_writes,
+        omitted, never_attempted, with_gd, gd_mean * with_gd as gd_sum, checks,
+        checks_reproduced
     from runs
     left join score_summary on run_name = score_summary.group_name
     left join reconciliation on run_name = reconciliation.group_name
@@ -26,15 +27,50 @@ def everything(corpus, tmp_path_factory):
 
 @pytest.mark.parametrize("rule", ["exact", "effective"])
 def test_expected_totals(everything, corpus, rule):
-    found = {row["run_name"]: row for row in everything.query(TOTALS, rule=rule).to_pylist()}
+    by_file = {}
+    for row in everything.query(TOTALS, rule=rule).to_pylist():
+        by_file.setdefault(Path(row.pop("source_path")), []).append(row)
     with (corpus / "expected.csv").open() as file:
         expected = [row for row in csv.DictReader(file) if row.pop("rule") == rule]
-    assert len(found) == len(expected)
+    assert len(expected) > 35
     for row in expected:
-        name = Path(row.pop("file")).stem
-        assert (found[name]["avg_gd_mean"] is None) == (row["avg_gd_mean"] == "")
-        wanted = {column: float(value or 0) for column, value in row.items()}
-        assert {c: found[name][c] or 0 for c in row} == pytest.approx(wanted, abs=1e-6), name
+        name = row.pop("file")
+        runs = by_file[corpus / name]
+        found = {column: sum(run[column] or 0 for run in runs) for column in runs[0]}
+        found["avg_gd_mean"] = found["gd_sum"] / found["with_gd"] if found["with_gd"] else None
+        wanted = {column: float(value) if value else None for column, value in row.items()}
+        assert {c: found[c] for c in row} == pytest.approx(wanted, abs=1e-6), name
+
+
+def test_expected_causes(everything, corpus):
+    found = everything.rows(
+        "select source_path, simulation_id, cause from failure_causes inner join runs using (run_id)"
+    )
+    with (corpus / "expected_causes.csv").open() as file:
+        expected = {(corpus / name, id_): cause for name, id_, cause in list(csv.reader(file))[1:]}
+    files = {path for path, _ in expected}
+    assert {(Path(p), id_): cause for p, id_, cause in found if Path(p) in files} == expected
+
+
+def test_the_effective_rule_against_the_database_check(everything):
+    assert everything.one(
+        "select count(*), count(*) filter (agrees), count(*) filter (not agrees and not is_db_match) "
+        "from database_agreement",
+        runs=["altered_*"],
+    ) == (235, 219, 0)
+
+
+def test_a_fact_that_was_never_said(everything):
+    shown = everything.cli("show", "3:0", "--run", "airline_gpt-4o").stdout
+    assert 'The agent never told the user "4".' in " ".join(shown.split())
+
+
+def test_a_call_is_diffed_against_the_gold_that_it_attempts(everything):
+    assert everything.one(
+        "select count(*) > 100, count(*) filter (golds.gold_index != calls.gold_index) "
+        "from gold_verdicts as golds inner join write_verdicts as calls "
+        "using (simulation_key, call_index) where golds.verdict = 'attempted'"
+    ) == (True, 0)
 
 
 def test_pooled_airline_auc(everything, corpus):
@@ -59,7 +95,10 @@ def test_the_specimen(everything):
     assert (first["onset"], first["streak"], first["lock_step"]) == (2, 11, 11)
     assert [first["gd_series"][step - 1] for step in (1, 5, 10, 11, 12)] == [0, 0.8, 0.9, 1, 1]
     shown = everything.cli("show", first["simulation_id"][:8]).stdout
-    assert {line.split()[0] for line in shown.splitlines() if "(value)" in line} == {"zip", "state"}
+    assert {line.split()[1] for line in shown.splitlines() if ": sent " in line} == {
+        "zip:",
+        "state:",
+    }
 
 
 def test_published_pass_k(everything):

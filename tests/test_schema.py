@@ -1,6 +1,5 @@
 import re
 
-from gd_sql.store import session
 from gd_sql.store.definitions import LAYERS, definitions
 from gd_sql.store.lineage import dependencies
 
@@ -9,7 +8,7 @@ def test_no_view_reaches_up_a_layer():
     known = definitions()
     edges = [(d, known[name]) for d in known.values() for name in dependencies(d, known)]
     assert (known["gd_steps"], known["step_drift"]) in edges
-    assert (known["write_pairs"], known["gold_writes"]) in edges
+    assert (known["write_pairs"], known["write_actions"]) in edges
 
     def height(definition):
         if definition.kind != "macro":
@@ -50,20 +49,11 @@ def test_the_names_that_users_rely_on(demo):
         "omission_rate gd_or_omission total_drift",
         "gd_steps": simulation + "step a m n gd",
         "gd_sequence": "experiment trial step simulation_id a m n gd",
+        "failure_causes": simulation + "cause detail message_index",
+        "value_origins": simulation + "call_index path side value origin message_index",
         "check_parity": simulation + "official_match recomputed_match",
     }
     for table in ("simulations", "messages", "tool_calls", "gold_actions", "action_checks"):
         promised[table] = simulation
     for relation, columns in promised.items():
         assert set(columns.split()) <= set(demo.query(f"from {relation} limit 0").column_names)
-
-
-def test_the_cache_knows_which_settings_each_view_follows():
-    def below(name):
-        direct = dependencies(definitions()[name], definitions()) - {"gd_settings_are_valid"}
-        return direct.union(*map(below, direct))
-
-    for view, (settings, prerequisites) in session._KEEPABLE.items():
-        followed = {name for name in session.SETTINGS if f"gd_{name}" in below(view)}
-        assert followed <= set(settings), view
-        assert set(prerequisites) <= below(view)

@@ -15,23 +15,24 @@ def test_unscored_reasons_in_their_order(lab):
                 simulation(call("mystery"), task="none"),
                 simulation(call(), task="null"),
                 simulation(call("mystery"), checks=[(gold(), True)]),
+                simulation(call("mystery", "{'a': 1}")),
                 simulation(call("mystery", by="user")),
                 simulation(checks=[(gold("mystery"), False)]),
-                simulation(call()),
+                simulation(call(WRITE, "{'a': 1}", error=True, by="user"), call()),
             ],
             {"0": [], "null": None},
         )
     )
     sql = "select unscored_reason, writes, total_drift from simulation_scores order by position"
     reasons = ["infrastructure_error", "no_transcript", "no_gold", "no_gold"]
-    reasons += ["calls_not_in_transcript", "unknown_tool_type", "unknown_tool_type"]
+    reasons += ["calls_not_in_transcript", "unreadable_arguments", *["unknown_tool_type"] * 2]
     for options in ({}, {"rule": "effective", "actor": "both", "basis": "turns"}):
         assert lab.rows(sql, **options) == [*((r, None, None) for r in reasons), (None, 1, 1)]
     assert lab.one("select count(*) from gd_steps") == 1
     printed = " ".join(lab.cli("summary").stdout.split())
     assert (
-        "Scored 1 of 8 simulations. Left out of the drift scores: 1 calls_not_in_transcript"
-        in printed
+        "Scored 1 of 9 simulations. Left out of the drift scores: calls missing from the "
+        "transcript (1), infrastructure error (1), gold unknown (2)," in printed
     )
     assert "To type mystery: run `gd-sql tools --unknown tools.csv`" in printed
 
@@ -143,11 +144,13 @@ def test_the_form_of_unknown_tools_round_trips_and_is_never_overwritten(lab):
 
 
 def test_users_add_equivalences(lab):
-    due = {"rooms": [{"n": 1}, {"n": 2}], "who": ["a", "b"], "beds": [1, 2]}
+    due = {"rooms": [{"n": 1}, {"n": 2}], "who": ["a", "b"], "beds": [1, 2], "at": 1}
     made = {"rooms": [{"n": 2, "view": "sea"}, {"n": 1}], "who": ["b", "a"], "beds": [2, 1]}
+    made |= {"at": 2, "pets": False, "cots": 0, "note": "no note"}
     lab.load(run([simulation(call(WRITE, made))], [gold(WRITE, due)]))
     assert lab.scores("aligned", rule="effective") == 0
-    rules = ["rooms,any_order,", "rooms,only_fields,n", "who,paired,beds"]
+    rules = ["rooms,any_order,", "rooms,only_fields,n", "who,paired,beds", "at,ignored,"]
+    rules += ["pets,default,FALSE", "cots,default,0.0", "note,default,no note"]
     file = lab.folder / "same.csv"
     file.write_text("tool,argument,kind,names\n" + "".join(f"{WRITE},{r}\n" for r in rules))
     lab.cli("equivalences", "--load", file)

@@ -20,7 +20,7 @@ _MODULES = {
     "validity": "validity validity_side_by_side auc early_warning sensitivity",
     "sequence": "trend sequence_steps",
     "dynamics": "dynamics recovery error_by_turn",
-    "curves": "gd_histogram roc_curves sequence_curves",
+    "curves": "gd_histogram roc_curves sequence_curves tool_totals",
     "audit": "audit_counts audit_findings",
 }
 TABLES = {name: module for module, names in _MODULES.items() for name in names.split()}

@@ -99,7 +99,7 @@ def missed_harm(session: Session) -> Table:
     return (
         table.with_columns({"example": "VARCHAR"}, lambda row: (examples[row[-2:]],))
         .titled("What the reward misses", "group_name domain tool successes is_unseen example")
-        .headed(is_unseen="unseen")
+        .headed(is_unseen="reward ignores it")
         .answering(answer)
     )
 
@@ -132,7 +132,7 @@ def _leading(table: Table) -> Table:
         return table
     shown = _SHOWN.replace("commonest_details", "commonest_detail")
     return replace(table, rows=rows).titled(
-        f"Causes of failure, the top {each}", shown, table.notes
+        f"Causes of failure, the top {each} of each", shown, table.notes
     )
 
 

@@ -9,15 +9,15 @@ from gd_sql.store.quoting import literal_list
 from gd_sql.store.session import Session
 from gd_sql.store.table import Table
 
-# Strongest first.
+# Strongest first, each as it is said of one task and of several.
 SUSPICIONS = {
-    "fails_every_trial": "with a failure in every trial of every run",
-    "same_wrong_argument": "with the same argument wrong in every trial",
-    "needless_gold": "with needless gold",
-    "success_with_mismatch": "with a success that omits gold",
-    "failure_without_mismatch": "with a failure that no cause explains",
+    "fails_every_trial": ("fails", "fail", "in every trial of every run"),
+    "same_wrong_argument": ("has", "have", "the same argument wrong in every trial"),
+    "needless_gold": ("has", "have", "gold that changes nothing"),
+    "success_with_mismatch": ("was", "were", "passed with gold left out"),
+    "failure_without_mismatch": ("has", "have", "a failure that no cause explains"),
 }
-_NOT_PERSISTING = "with a sign that does not persist"
+_NOT_PERSISTING = ("shows", "show", "only a sign that is gone under the effective rule")
 
 
 def specimens(session: Session, limit: int | None = None) -> Table:
@@ -59,8 +59,7 @@ def suspect_tasks(session: Session) -> Table:
         "domain task_id suspicion runs trials affected usual_cause argument persists",
         [
             left_out(session),
-            "A task has a row for each sign. One that does not persist is gone under the effective "
-            "rule with both actors.",
+            "A sign that does not persist is gone under the effective rule with both actors.",
             "These are leads, not verdicts: a hard task also fails every time. If one proves "
             "faulty, `--exclude-task DOMAIN:ID` leaves it out of any analysis.",
         ],
@@ -69,17 +68,20 @@ def suspect_tasks(session: Session) -> Table:
 
 def _suspects_in_words(table: Table) -> str:
     """Each task counts once, under its first row, so that the numbers add up."""
-    strongest: dict[tuple[str, ...], str] = {}
+    strongest: dict[tuple[str, ...], tuple[str, str, str]] = {}
     for row in table.records():
         sign = SUSPICIONS[row["suspicion"]] if row["persists"] else _NOT_PERSISTING
         strongest.setdefault((row["group_name"], row["domain"], row["task_id"]), sign)
     if not strongest:
         return "No task shows a sign of being at fault."
-    signs = listed(f"{tasks:,} {sign}" for sign, tasks in Counter(strongest.values()).items())
-    return (
-        f"{counted(len(strongest), 'task')} may be at fault, on "
-        f"{counted(len(table.rows), 'sign')}. By the strongest of each: {signs}."
+    signs = listed(
+        f"{tasks:,} {one if tasks == 1 else several} {what}"
+        for (one, several, what), tasks in Counter(strongest.values()).items()
     )
+    answer = f"{counted(len(strongest), 'task')} may be at fault: {signs}."
+    if len(table.rows) > len(strongest):
+        answer += f" Some show several signs, so there are {len(table.rows):,} rows."
+    return answer
 
 
 def disagreements(session: Session) -> Table:

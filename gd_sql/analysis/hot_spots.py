@@ -18,11 +18,11 @@ def hotspots(session: Session) -> Table:
     session.keep("tool_tallies")
     return session.table(
         """
-        from hotspots
-        window same_tool as (partition by group_name, domain, tool)
+        select hotspots.* from hotspots inner join tool_hotspots using (group_name, tool)
+        where hotspots.domain is not distinct from tool_hotspots.domain
         order by
-            sum(affected * (outcome = 'failure')::integer) over same_tool desc,
-            sum(misaligned + omitted) over same_tool desc, group_name, domain, tool, outcome
+            failures_affected desc, tool_hotspots.misaligned desc, group_name, hotspots.domain,
+            tool, outcome
         """
     ).titled(
         f"Hot spots by tool ({settings_in_words(session, 'rule', 'actor')})",
@@ -109,8 +109,9 @@ def _worst_tool_in_words(session: Session) -> str:
         misaligned
     )
     answer = (
-        f"{tool} goes wrong in {counted(affected, 'failure')}{tie}. They hold "
-        f"{counted(omitted, 'omission')} of it and {counted(misaligned, 'misaligned write')}{split}."
+        f"{tool} goes wrong in {counted(affected, 'failure')}{tie}. Those failures hold "
+        f"{counted(omitted, 'omission')} of it and "
+        f"{counted(misaligned, 'misaligned write')}{split}."
     )
     other_rule = "effective" if session.settings["rule"] == "exact" else "exact"
     with session.using(rule=other_rule):
