@@ -1,0 +1,50 @@
+"""Filling the templates."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import cache
+
+import jinja2
+from markupsafe import Markup, escape
+
+from gd_sql.analysis.glossary import plain
+from gd_sql.present import formats, text
+from gd_sql.present.report.tables import href, html_table
+
+_COMMAND = re.compile(r"`((?:gd-sql |--)[^`]*)`")
+
+
+def render(template: str, **context: object) -> str:
+    return _environment().get_template(template).render(context)
+
+
+def _prose(sentence: str) -> Markup:
+    return Markup(_COMMAND.sub(r"<code>\1</code>", escape(text.printable(sentence))))
+
+
+def _polyline(points: Iterable[tuple[float, float]]) -> str:
+    return " ".join(f"{1000 * x:.0f},{1000 * (1 - y):.0f}" for x, y in points)
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("gd_sql.present.report"),
+        autoescape=jinja2.select_autoescape(["html"]),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    filters: dict[str, Callable[..., object]] = {
+        "printable": text.printable,
+        "prose": _prose,
+        "percent": lambda share: f"{100 * share:.1f}%",
+        "polyline": _polyline,
+        "markdown": text.prose_for_markdown,
+        "markdown_table": lambda table: formats.render(table, "markdown"),
+    }
+    environment.filters.update(filters)
+    environment.globals.update(href=href, plain=plain, html_table=html_table)
+    environment.policies["json.dumps_kwargs"] = {"sort_keys": False}
+    return environment

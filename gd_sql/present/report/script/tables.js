@@ -1,0 +1,36 @@
+// Keeps the tables whole: one that is too wide for its place shows each row as a block.
+
+function fit(holder) {
+  const table = holder.firstElementChild;
+  table.classList.remove("stacked");
+  if (table.offsetWidth <= holder.clientWidth) return;
+  const headings = [...table.tHead.rows[0].cells].map((cell) => cell.textContent);
+  for (const row of table.tBodies[0].rows) {
+    for (const cell of row.cells) cell.dataset.label = headings[cell.cellIndex];
+  }
+  table.classList.add("stacked");
+}
+
+export function setUpTables() {
+  const widths = new WeakMap();
+  const observer = new ResizeObserver((entries) => {
+    for (const { target, contentRect } of entries) {
+      if (!contentRect.width || widths.get(target) === contentRect.width) continue;
+      widths.set(target, contentRect.width);
+      requestAnimationFrame(() => fit(target));
+    }
+  });
+  for (const holder of document.querySelectorAll(".table")) observer.observe(holder);
+}
+
+/** Paper cannot be unfolded. */
+export function unfoldForPrint() {
+  let unfolded = [];
+  addEventListener("beforeprint", () => {
+    unfolded = [...document.querySelectorAll("main details:not([open])")];
+    for (const details of unfolded) details.open = true;
+  });
+  addEventListener("afterprint", () => {
+    for (const details of unfolded) details.open = false;
+  });
+}

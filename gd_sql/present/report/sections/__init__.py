@@ -1,0 +1,1 @@
+"""What the report says. Each function here makes one section from a session."""

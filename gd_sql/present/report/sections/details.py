@@ -1,0 +1,131 @@
+"""The tables that stay folded until they are wanted."""
+
+from collections.abc import Mapping
+
+from gd_sql._version import __version__
+from gd_sql.analysis import build_table
+from gd_sql.analysis.shared import settings_in_words
+from gd_sql.analysis.shown_gold import marked
+from gd_sql.present.report import tables
+from gd_sql.present.report.content import Linked, Section
+from gd_sql.present.report.evidence import YES, Evidence, Filters
+from gd_sql.present.report.sections import curves
+from gd_sql.store.session import Session
+
+
+def _linked(
+    session: Session, evidence: Evidence, name: str, counts: Mapping[str, Filters] | None = None
+) -> Linked:
+    return tables.linked(build_table(session, name), evidence, session.settings["by"], counts)
+
+
+def _plain(session: Session, names: str) -> list[Linked]:
+    return [tables.plain(build_table(session, name)) for name in names.split()]
+
+
+def headline(session: Session, evidence: Evidence) -> Section:
+    return Section(
+        "headline",
+        "Headline",
+        "Every measure on all of a run's tasks. pass^k is the chance that k trials all pass.",
+        tables=[
+            _linked(session, evidence, "headline", {"simulations": {}}),
+            *_plain(session, "pass_k"),
+        ],
+    )
+
+
+def reconciliation(session: Session, _: Evidence) -> Section:
+    return Section(
+        "reconciliation",
+        "Reconciliation",
+        "The benchmark's own checks, recomputed from the transcripts.",
+        tables=_plain(session, "reconciliation"),
+    )
+
+
+def validity(session: Session, evidence: Evidence) -> Section:
+    histogram, roc = build_table(session, "gd_histogram"), build_table(session, "roc_curves")
+    by = session.settings["by"]
+    return Section(
+        "validity",
+        "Validity",
+        "Whether the scores tell failures from successes.",
+        charts=[*curves.histograms(histogram, evidence, by), *curves.roc_plots(roc)],
+        tables=[
+            *_plain(session, "validity_side_by_side auc early_warning"),
+            tables.linked(histogram, evidence, by, {"simulations": {}}),
+        ],
+        figures={
+            "gd_by_outcome": "Mean GD of each simulation, for successes and for failures.",
+            "roc": "ROC curves of GD, of the trivial flag and of total drift.",
+        },
+    )
+
+
+def distribution(session: Session, _: Evidence) -> Section:
+    return Section(
+        "distribution",
+        "Distribution",
+        "With few writes in a simulation, its GD is close to all or nothing.",
+        tables=_plain(session, "distribution tool_types"),
+    )
+
+
+def omissions(session: Session, evidence: Evidence) -> Section:
+    return Section(
+        "omissions",
+        "Omissions",
+        "A gold write is attempted if a call to its tool was wrong or rejected. Such a call counts "
+        "twice: as a misaligned write and as an omission.",
+        tables=[
+            *_plain(session, "omissions"),
+            _linked(
+                session, evidence, "omissions_by_cause", {"simulations": {"has_omission": YES}}
+            ),
+        ],
+    )
+
+
+def dynamics(session: Session, _: Evidence) -> Section:
+    return Section(
+        "dynamics",
+        "Within a conversation",
+        "Whether one wrong write leads to another, and whether the agent recovers.",
+        tables=_plain(session, "dynamics recovery error_by_turn"),
+        figures={"error_by_turn": "The share of writes that are misaligned, by turn."},
+    )
+
+
+def sequence(session: Session, _: Evidence) -> Section:
+    return Section(
+        "across-tasks",
+        "Across tasks",
+        "Whether drift grows as a trial goes on, with the window sliding from task to task.",
+        charts=list(curves.sequence_plots(build_table(session, "sequence_curves"))),
+        tables=_plain(session, "trend"),
+        figures={"sequence": "GD and the omission rate across tasks, in order of start."},
+    )
+
+
+def sensitivity(session: Session, _: Evidence) -> Section:
+    return Section(
+        "sensitivity",
+        "Sensitivity",
+        "Whether GD's AUC survives other settings.",
+        tables=_plain(session, "sensitivity"),
+    )
+
+
+def provenance(session: Session) -> Section:
+    inputs = session.table(
+        "select run_name, experiment, domain, agent_model, simulations, "
+        "source_sha256 as sha256 from runs order by run_name"
+    )
+    return Section(
+        "provenance",
+        "Provenance",
+        f"Made by gd-sql {__version__}: {settings_in_words(session)}, {session.resamples:,} "
+        f"resamples, seed {session.seed}.",
+        tables=[Linked(marked(session, inputs.titled("Inputs").headed(sha256="SHA-256")), [])],
+    )

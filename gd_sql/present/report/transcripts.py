@@ -1,0 +1,72 @@
+"""The transcripts that the page holds, packed so that it unpacks only those that are opened."""
+
+import base64
+import zlib
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+import msgspec
+
+from gd_sql.analysis.alignment import align
+from gd_sql.analysis.conversation import conversations
+from gd_sql.analysis.lookup import passing_trials
+from gd_sql.present.report.evidence import Record
+from gd_sql.present.report.listing import Listing
+from gd_sql.store.session import Session
+
+MAX_CONVERSATIONS = 1000
+MAX_EMBEDDED_BYTES = 7_000_000
+MAX_TEXT_LENGTH = 4000
+_CHUNK = 20
+
+# Of a conversation's record, what the script shows.
+_HEADING = ("title", "opening", "remedy", "signs", "facts", "ending", "instructions")
+_COURSE = ("turning_point", "gd_series", "omissions", "failed_checks", "messages")
+
+
+class Chunk(NamedTuple):
+    ids: list[str]
+    packed: str
+
+
+def pack(value: object) -> str:
+    return base64.b64encode(zlib.compress(msgspec.json.encode(value), 4)).decode()
+
+
+def embed_transcripts(session: Session, listing: Listing, room: int) -> list[Chunk]:
+    """In the listing's fair order, each failure followed by a passing trial to set beside it."""
+    wanted = listing.fair_order[:MAX_CONVERSATIONS]
+    failures = [key for key in wanted if listing.rows[key]["outcome"] == "failure"]
+    passing = {k: o for k, o in passing_trials(session, failures).items() if o in listing.rows}
+    keys = list(dict.fromkeys(k for key in wanted for k in (key, passing.get(key, key))))
+    keys = keys[:MAX_CONVERSATIONS]
+    records = dict(zip(keys, conversations(session, keys), strict=True))
+
+    def shown(key: int) -> Record:
+        record = records[key]
+        _shorten(record)
+        page = {name: record[name] for name in (*_HEADING, *_COURSE)}
+        if (other := passing.get(key)) in records:
+            page["beside"] = align(record, records[other]) | {"id": listing.rows[other]["id"]}
+        return page
+
+    chunks = []
+    for group in _in_groups(keys):
+        if len(packed := pack([shown(key) for key in group])) <= room:
+            room -= len(packed)
+            chunks.append(Chunk([listing.rows[key]["id"] for key in group], packed))
+    return chunks
+
+
+def _in_groups(keys: list[int]) -> Iterator[list[int]]:
+    remaining = iter(keys)
+    while group := list(islice(remaining, _CHUNK)):
+        yield group
+
+
+def _shorten(conversation: Record) -> None:
+    for message in conversation["messages"]:
+        for field in ("content", "reasoning"):
+            if (cut := len(message[field] or "") - MAX_TEXT_LENGTH) > 0:
+                message[field] = f"{message[field][:MAX_TEXT_LENGTH]} [{cut:,} more characters]"
