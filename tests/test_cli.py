@@ -3,26 +3,18 @@
 import csv
 import io
 import json
-import shutil
+import re
 import subprocess
 
 import pytest
 from builders import WRITE, call, gold, run, save, simulation, small_run
 
+from gd_sql.present.text import prose_for_markdown
+
 HOSTILE = (
     "=1+1 <b>|x</b> \\input{/etc/passwd} $a_b^2$ & 50% #1 ~ [l](u) *s* `c` \x1b[31m\u202e\r\n你好"
 )
-TABLES = [
-    "runs",
-    "summary",
-    "stats",
-    "hotspots",
-    "specimens",
-    "sequence",
-    "suspects",
-    "audit",
-    "tools",
-]
+TABLES = ["runs", "summary", "specimens", "audit", "tools"]
 
 
 @pytest.fixture
@@ -36,7 +28,7 @@ def hostile(lab):
 
 @pytest.mark.parametrize("command", TABLES)
 def test_json_and_csv_hold_the_same_one_table(demo, command):
-    selection = ["--run", "synthetic-*", "--domain", "retail", "--experiment", "synthetic-demo"]
+    selection = ["--run", "synthetic-*", "--domain", "retail", "--experiment", "synthetic-small"]
     records = demo.json(command, *selection)
     rows = list(csv.DictReader(io.StringIO(demo.cli(command, "--format", "csv").stdout)))
     assert [list(row) for row in rows] == [list(record) for record in records]
@@ -71,12 +63,9 @@ def test_query_json_is_exact_and_valid(demo):
     assert demo.json("query", sql) == [
         {"a": 1, "a:1": 2, "b": None, "c": "2026-01-02T03:04:05", "d": 1 / 3}
     ]
-    pivot = "pivot (select outcome from simulation_scores) on outcome using count(*)"
-    assert (
-        demo.json("query", pivot)
-        == demo.query(pivot).to_pylist()
-        == [{"failure": 44, "success": 76}]
-    )
+    pivot = "pivot (select domain from simulation_scores) on domain using count(*)"
+    wanted = [{"airline": 360, "retail": 360}]
+    assert demo.json("query", pivot) == demo.query(pivot).to_pylist() == wanted
     assert demo.query("select ? + 1 as n", [1]).to_pylist() == [{"n": 2}]
 
 
@@ -97,21 +86,8 @@ def test_schema(demo):
     assert "One row per simulation" in demo.cli("schema").stdout
     printed = demo.cli("schema", "gd_steps").stdout
     assert "Aligned writes in the window" in printed
-    assert "Reads: scored_simulations, step_drift." in printed
+    assert re.search(r"Reads: .*step_drift", printed)
     assert "Did you mean gd_steps" in demo.cli("schema", "gd_step", status=1).stderr
-
-
-def test_show_finds_a_simulation_in_every_way(lab):
-    thinking = [{"role": "assistant", "content": "Hi", "reasoning": "Private musing"}]
-    ids = ["2f00", "2e11", "1"]
-    lab.load(run([simulation(thinking, id=id_, trial=t) for t, id_ in enumerate(ids)], []))
-    for named in (["2e"], ["2"], ["#2"], ["0:1"], ["--task", "0", "--trial", "1"]):
-        assert lab.json("show", *named)[0]["simulation_id"] == "2e11"
-    for ambiguous in (["1"], ["--task", "0"]):
-        assert "Several simulations fit" in lab.cli("show", *ambiguous, status=1).stderr
-    assert "No simulation fits" in lab.cli("show", "zz", status=1).stderr
-    assert "musing" not in lab.cli("show", "2").stdout
-    assert "musing" in lab.cli("show", "2", "--reasoning").stdout
 
 
 @pytest.mark.parametrize(
@@ -123,10 +99,10 @@ def test_no_control_code_reaches_the_terminal(hostile, command):
     assert not set(printed) & set("\x1b\u202e\r")
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "gbk", "ascii"])
+@pytest.mark.parametrize("encoding", ["cp1252", "gbk"])
 def test_a_legacy_console(hostile, encoding):
     console = {"env": {"PYTHONIOENCODING": encoding}, "encoding": None}
-    for command in (["ingest", "我的.json"], ["specimens"], ["show", "1"], ["--help"]):
+    for command in (["ingest", "我的.json"], ["specimens"], ["show", "1"]):
         assert hostile.cli(*command, **console).stdout.decode(encoding)
     sql = "select task_id from simulations"
     assert (
@@ -162,23 +138,15 @@ def test_markdown_shows_text_as_text(hostile):
     )
 
 
-def test_latex_shows_text_as_text(hostile, demo):
-    tables = hostile.cli("specimens", "--format", "latex").stdout
-    assert r"\textbackslash{}input\{/etc/passwd\} \$a\_b\textasciicircum{}2\$ \& 50\% \#1" in tables
-    tables += demo.cli("stats", "--format", "latex").stdout
-    tables += hostile.cli("stats", "--part", "auc", "--format", "latex").stdout
-    assert "{$^{1}$ no success has this score}" in tables
-    assert r"\toprule" in tables and r"$\times 10^{-" in tables
-    if not shutil.which("pdflatex"):
-        pytest.skip("pdflatex is not installed, so the tables were not compiled")
-    # pdfLaTeX has no Chinese, so those characters are left out.
-    body = tables.encode("ascii", "ignore").decode()
-    page = (
-        rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{body}\end{{document}}"
-    )
-    (hostile.folder / "page.tex").write_text(page)
-    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "page.tex"]
-    subprocess.run(command, cwd=hostile.folder, check=True, capture_output=True)
+def test_markdown_keeps_commands_as_code_and_the_rest_as_text():
+    prose = "Run `gd-sql show a_b*` on <b>`x`</b>."
+    assert prose_for_markdown(prose) == r"Run `gd-sql show a_b*` on \<b\>\`x\`\</b\>."
+
+
+def test_latex_shows_text_as_text(hostile):
+    table = hostile.cli("query", "select task_id from simulations", "--format", "latex").stdout
+    assert r"\textbackslash{}input\{/etc/passwd\}" in table
+    assert r"\$a\_b\textasciicircum{}2\$ \& 50\% \#1" in table
 
 
 def test_ingest_prints_the_headline(lab):

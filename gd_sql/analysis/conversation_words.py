@@ -1,5 +1,6 @@
 """Every sentence and label of a transcript. The terminal, notebooks and the page print them."""
 
+import re
 from typing import Any
 
 from gd_sql.analysis import shown_gold
@@ -29,6 +30,8 @@ _CHECKS = {
     "COMMUNICATE": ("A required fact was not said", 'The agent never said "{}"'),
     "NL_ASSERTION": ("The judge found a statement untrue", "The judge found this untrue: {}"),
 }
+# The signs that follow from an earlier one about the same tool.
+_FOLLOWING = ("wrong_arguments", "unwanted_write", "write_skipped", "user_step_missed")
 _KINDS = {
     "wrong_arguments": "wrong arguments for gold {}",
     "repeat": "repeats gold {}, which was already taken",
@@ -59,7 +62,7 @@ def heading(c: Record, signs: list[Record], settings: str, *, was_shown_gold: bo
         "detail": cause["detail"],
         "remedy": remedy or None,
         "turning_point": cause["message_index"],
-        "signs": [explain(sign["cause"], sign["detail"]) for sign in signs[1:]],
+        "signs": _further_signs(signs),
         "facts": [*_facts(c, settings), *([shown_gold.WARNING] if was_shown_gold else [])],
         "ending": f"Ended: {ended or 'no reason recorded'}.",
     }
@@ -85,6 +88,18 @@ def _opening(c: Record, cause: Record) -> str:
     if c["misaligned"]:
         return f"{outcome}. What is misaligned in it was rejected or harmless."
     return f"{outcome}."
+
+
+def _further_signs(signs: list[Record]) -> list[str]:
+    """Those about something new. A wrong write is also an omission, which need not be said."""
+    named: set[str] = set()
+    further = []
+    for place, sign in enumerate(signs):
+        names = set(re.findall(r"\w+", sign["detail"] or ""))
+        if place and not (names and names <= named and sign["cause"] in _FOLLOWING):
+            further.append(explain(sign["cause"], sign["detail"]))
+        named |= names
+    return further
 
 
 def _facts(c: Record, settings: str) -> list[str]:
