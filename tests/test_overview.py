@@ -76,7 +76,7 @@ def test_summary(two):
 
 def test_summary_off_the_screen_has_every_table(two):
     printed = two.cli("summary", "--format", "markdown").stdout
-    titles = [line.strip("*").split()[0] for line in printed.splitlines() if line[:2] == "**"]
+    titles = [line.split()[0].strip("*:") for line in printed.splitlines() if line[:2] == "**"]
     assert titles == [
         "Headline",
         "Reconciliation",

@@ -4,7 +4,6 @@ from collections import defaultdict
 
 from gd_sql.analysis import conversation_words as words
 from gd_sql.analysis.conversation_words import Record
-from gd_sql.analysis.lookup import find_simulation as find_simulation
 from gd_sql.analysis.shared import settings_in_words
 from gd_sql.store.session import Session
 
