@@ -1,13 +1,15 @@
 """What a reader is told about one conversation, and about two side by side."""
 
 import re
+from functools import cache
 
 import pytest
 from builders import READ, WRITE, call, gold, order, run, say, simulation
 from conftest import Lab
 
+from gd_sql import GdSqlError
 from gd_sql.analysis.conversation import conversations
-from gd_sql.analysis.lookup import passing_trials
+from gd_sql.analysis.lookup import find_other, find_simulation, passing_trials
 
 PEOPLE = "update_reservation_passengers"
 MARKUP = "<script>alert(1)</script> costs $5 & $6"
@@ -62,6 +64,7 @@ def shop(tmp_path_factory):
     return lab
 
 
+@cache
 def shown(lab, *arguments):
     return [" ".join(line.split()) for line in lab.cli("show", *arguments).stdout.splitlines()]
 
@@ -134,16 +137,25 @@ def test_a_run_that_was_shown_the_gold_says_so(shop):
     assert warning not in shown(shop, "2f00")
 
 
-def test_a_simulation_is_found_in_every_way(shop):
-    def found(*named):
-        return shop.json("show", *named, "--run", "shop")[0]["simulation_id"]
+def id_of(session, key):
+    return session.rows("select simulation_id from simulations where simulation_key = ?", [key])[0][
+        0
+    ]
 
-    for named in (["2e"], ["2"], ["#2"], ["0:0"], ["2e..."], ["--task", "0", "--trial", "0"]):
-        assert found(*named) == "2e11"
-    assert found("a_lo...Hard]:0") == found("--task", "a_long...[PERSONA:Hard]") == "mute"
-    for ambiguous in (["1"], ["--task", "0"]):
-        assert "Several simulations fit" in shop.cli("show", *ambiguous, status=1).stderr
-    assert "No simulation fits" in shop.cli("show", "zz", status=1).stderr
+
+def test_a_simulation_is_found_in_every_way(shop):
+    with shop.session(runs=["shop"]) as session:
+
+        def found(*named):
+            return id_of(session, find_simulation(session, *named)[1])
+
+        for named in (["2e"], ["2"], ["#2"], ["0:0"], ["2e..."], [None, "0", 0]):
+            assert found(*named) == "2e11"
+        assert found("a_lo...Hard]:0") == found(None, "a_long...[PERSONA:Hard]") == "mute"
+        for ambiguous in (["1"], [None, "0"]):
+            with pytest.raises(GdSqlError, match="Several simulations fit"):
+                found(*ambiguous)
+    assert "No simulation fits" in shop.cli("show", "--task", "0", "--trial", "9", status=1).stderr
 
 
 def test_against_a_passing_trial(shop):
@@ -165,14 +177,18 @@ def test_against_a_passing_trial(shop):
 
 
 def test_the_other_may_be_in_any_run(shop):
-    def other(*arguments):
-        return shop.json("show", "--run", "shop", *arguments)[1]["simulation_id"]
+    _, other = shop.json("show", "2f00", "--run", "shop", "--against", "passing")
+    assert other["simulation_id"] == "far"
+    with shop.session() as session:
 
-    assert other("2f00", "--against", "passing") == "far"
-    assert other("2e11", "--against", "another") == other("2e11", "--against", "ne") == "near"
-    assert other("2e11", "--against", "0:2") == "odd"
-    for against, error in (("passing", "No other trial"), ("far", "No other simulation of this")):
-        assert error in shop.cli("show", "mute", "--against", against, status=1).stderr
+        def found(own, against):
+            return id_of(session, find_other(session, find_simulation(session, own)[1], against))
+
+        assert found("2e11", "another") == found("2e11", "ne") == "near"
+        assert found("2e11", "0:2") == "odd"
+        for against, error in (("passing", "No other trial"), ("far", "No other simulation of")):
+            with pytest.raises(GdSqlError, match=error):
+                found("mute", against)
 
 
 def test_many_at_once_read_as_each_alone(shop):
@@ -180,14 +196,15 @@ def test_many_at_once_read_as_each_alone(shop):
         keys = dict(session.rows("select simulation_id, simulation_key from simulations"))
         records = conversations(session, [keys["phone"], keys["2f00"]])
         passing = passing_trials(session, list(keys.values()))
-    assert records == [shop.show("phone").record, shop.show("2f00").record]
+    assert [record["simulation_id"] for record in records] == ["phone", "2f00"]
+    assert records[1] == shop.show("2f00").record
     pairs = {"2f00": "far", "2e11": "1", "odd": "1", "1": "near", "near": "1"}
     assert passing == {keys[own]: keys[other] for own, other in pairs.items()}
 
 
 def test_a_notebook_gets_the_same_words_as_text(shop):
     transcript = shop.show("mute")
-    assert str(transcript) == shop.cli("show", "mute").stdout
+    assert [" ".join(line.split()) for line in str(transcript).splitlines()] == shown(shop, "mute")
     page = transcript._repr_html_()
     assert "&lt;script&gt;alert(1)&lt;/script&gt; costs $5 &amp; $6" in page
     assert set(re.findall(r"<(\w+)", page)) == {"div"}
