@@ -1,102 +1,64 @@
-"""From the paths that a user names to the runs that they hold."""
+"""From the paths that a user names to the files that may hold runs."""
 
 import glob
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
-import xxhash
-
 from gd_sql.errors import InputError
-from gd_sql.ingest.formats.document import Document, Layout
-from gd_sql.ingest.formats.files import open_json
-from gd_sql.ingest.formats.json_stream import JsonStream
-from gd_sql.ingest.formats.limits import Foreign, Unreadable
+from gd_sql.ingest.directories import Directories
+from gd_sql.ingest.formats import FORMATS
+from gd_sql.ingest.limits import Unreadable
+from gd_sql.ingest.reading.names import SUFFIXES, may_hold_results
+from gd_sql.ingest.reading.stretch import Stretch
+from gd_sql.ingest.sources import Source
 
-_SUFFIXES = (".json", ".json.gz")
-_INDEX_NAMES = ("results.json", "results.json.gz")
-
-
-@dataclass(frozen=True)
-class Source:
-    """A file that may hold a run. In the directory format it has `members`, one per simulation."""
-
-    path: Path
-    is_named: bool
-    members: tuple[Path, ...] | None = None
-
-    def measure(self) -> tuple[list[int], str]:
-        """Each file's size, and a stamp that changes whenever a file does."""
-        if any("\ud800" <= character <= "\udfff" for character in str(self.path)):
-            raise InputError(self.path, "its path is not valid Unicode. Rename it")
-        try:
-            stats = [path.stat() for path in (self.path, *(self.members or ()))]
-        except OSError as error:
-            raise InputError(error.filename, error.strerror or "cannot be read") from None
-        changes = [(stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for stat in stats]
-        return [stat.st_size for stat in stats], xxhash.xxh3_128_hexdigest(repr(changes).encode())
+_PASSED_OVER = {name for each in FORMATS.values() for name in each.passes_over}
 
 
-def stem(path: Path) -> str:
-    """The file's name without .json and .gz."""
-    name = path.name
-    for suffix in (".gz", ".json"):
-        if name.lower().endswith(suffix):
-            name = name[: -len(suffix)]
-    return name or path.name
-
-
-def discover(paths: Iterable[str | os.PathLike[str]]) -> tuple[list[Source], list[InputError]]:
-    """The sources in the order given, each once, and the paths that lead to none."""
+def discover(
+    paths: Iterable[str | os.PathLike[str]], encoding: str | None
+) -> tuple[list[Source], list[InputError]]:
+    """The sources, measured, in the order given and each once; and the paths that lead to none."""
     errors: list[InputError] = []
+    directories = Directories(encoding)
     files: dict[Path, bool] = {}
-    for given in (os.fspath(path) for path in paths):
+    for given in map(os.fspath, paths):
         path = Path(os.path.expanduser(given))  # noqa: PTH111 - leaves an unknown ~name alone
-        if os.path.isfile(path):  # noqa: PTH113 - a glob is no valid name on Windows
+        if not given.strip() or "\0" in given:
+            errors.append(InputError(repr(given), "that is no path. The current folder is ."))
+        elif os.path.isfile(path):  # noqa: PTH113 - a glob is no valid name on Windows
             files[_located(path)] = True
-            continue
-        # Windows shells pass globs on unexpanded.
-        matches = [path] if os.path.isdir(path) else _expand(path)  # noqa: PTH112
-        found = [file for match in matches for file in _json_files(match, errors)]
-        if not found:
-            cause = "holds no .json or .json.gz file" if matches else "no such file or folder"
-            errors.append(InputError(given, cause))
-        for file in found:
-            files.setdefault(file, False)
+        else:
+            # Windows shells pass globs on unexpanded.
+            matches = [path] if os.path.isdir(path) else _expand(path)  # noqa: PTH112
+            found = [file for match in matches for file in _files(match, directories, errors)]
+            if not found:
+                lacks = f"holds no {', '.join(SUFFIXES)} file, gzipped or not"
+                errors.append(InputError(given, lacks if matches else "no such file or folder"))
+            for file in found:
+                files.setdefault(file, False)
 
-    sources: list[Source] = []
-    claimed: set[Path] = set()
+    # Even if an index is broken, its simulations must not go in as runs of one.
+    claimed = {folder for path in files for folder in directories.folders_of(path)}
+    sources = []
     for path, is_named in files.items():
-        if path.name not in _INDEX_NAMES or not (folder := path.with_name("simulations")).is_dir():
-            sources.append(Source(path, is_named))
-            continue
-        try:
-            members = _members(path, folder)
-            sources.append(Source(path, is_named, members))
-        except (Unreadable, OSError) as error:
-            errors.append(InputError(path, getattr(error, "cause", None) or str(error)))
-            members = ()
-        # Even if the index is broken, its simulations must not go in as runs of one.
-        if members is not None:
-            claimed.add(folder.resolve())
-    return [source for source in sources if source.path.parent not in claimed], errors
+        if not claimed or path.parent not in claimed:
+            try:
+                source = Source(path, is_named, directories.members_of(path), encoding)
+                source.measure()
+                sources.append(source)
+            except InputError as error:
+                errors.append(error)
+    return sources, errors
 
 
 def holds_results(path: Path) -> bool:
     try:
-        with open_json(path) as file:
-            Document(JsonStream(file, stop=0))
+        Stretch(str(path)).recognise()
     except Unreadable:
         return False
     return True
-
-
-def missing_simulations(ids: list[str]) -> Unreadable:
-    return Unreadable(
-        f"simulation_index lists {len(ids)} simulation(s) that the disk lacks, "
-        f"such as simulations/{ids[0]}.json"
-    )
 
 
 def _located(file: Path) -> Path:
@@ -107,17 +69,15 @@ def _located(file: Path) -> Path:
 def _expand(pattern: Path) -> list[Path]:
     """Expand a glob. The folders that exist as written are taken literally, brackets and all."""
     root = next(parent for parent in (*pattern.parents, Path()) if os.path.isdir(parent))  # noqa: PTH112
-    rest = str(pattern.relative_to(root))
-    return sorted(root / match for match in glob.glob(rest, root_dir=root, recursive=True))  # noqa: PTH207
+    rest = pattern.relative_to(root)
+    unwanted = _PASSED_OVER.difference(rest.parts)
+    matches = map(Path, glob.glob(str(rest), root_dir=root, recursive=True))  # noqa: PTH207
+    return sorted(root / match for match in matches if unwanted.isdisjoint(match.parts))
 
 
-def _is_json(name: str) -> bool:
-    return name.lower().endswith(_SUFFIXES) and not name.startswith(".")
-
-
-def _json_files(top: Path, errors: list[InputError]) -> Iterator[Path]:
+def _files(top: Path, directories: Directories, errors: list[InputError]) -> Iterator[Path]:
     if top.is_file():
-        yield from [_located(top)] if _is_json(top.name) else []
+        yield from [_located(top)] if may_hold_results(top.name) else []
         return
     visited: set[Path] = set()
 
@@ -130,24 +90,6 @@ def _json_files(top: Path, errors: list[InputError]) -> Iterator[Path]:
             subfolders.clear()
             continue
         visited.add(real)
-        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
-        yield from (real / name for name in sorted(names) if _is_json(name))
-
-
-def _members(index_path: Path, folder: Path) -> tuple[Path, ...] | None:
-    """The simulation files in the index's order, or None if the file is no directory's index."""
-    try:
-        with open_json(index_path) as file:
-            document = Document(JsonStream(file))
-            if document.layout is not Layout.HEADER_ONLY:
-                return None
-            list(document.simulations())
-    except Foreign:
-        return None
-    paths = (folder / name for name in sorted(os.listdir(folder)) if _is_json(name))  # noqa: PTH208
-    on_disk = {stem(path): path for path in paths}
-    listed = document.header.index
-    if missing := [name for name in listed if name not in on_disk]:
-        raise missing_simulations(missing)
-    # A killed run may have saved simulations that its index does not list yet.
-    return tuple(on_disk[name] for name in dict.fromkeys([*listed, *on_disk]))
+        unwanted = _PASSED_OVER | directories.folder_names_in(real) if subfolders else set()
+        subfolders[:] = sorted(n for n in subfolders if not n.startswith(".") and n not in unwanted)
+        yield from (real / name for name in sorted(names) if may_hold_results(name))

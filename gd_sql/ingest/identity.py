@@ -1,93 +1,170 @@
-"""Telling from their content whether two files hold the same run. docs/inputs.md has the rules."""
+"""What is known of a run, stored or staged, that says whether two are the same."""
 
-from array import array
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from enum import Enum, auto
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from gd_sql.ingest.formats.records import Marks
-from gd_sql.ingest.formats.values import stable_hash
+from gd_sql.ingest.assembling import StagedRun
+from gd_sql.ingest.formats import READER_VERSION
+from gd_sql.store.fingerprints import stable_hash
 
-ID, TRANSCRIPT, CONTENT, _HAS_TRANSCRIPT = range(len(Marks._fields))
-
-
-class Relation(Enum):
-    """What a file is to a known run."""
-
-    SAME_FILE = auto()
-    MOVED = auto()
-    CONTAINED = auto()
-    SUPERSEDES = auto()
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
 
 
-def header_hash(run: dict[str, Any]) -> int:
-    # A run may be resumed with more trials.
-    return stable_hash(sorted(item for item in run.items() if item[0] != "num_trials"))
+class Launch(NamedTuple):
+    """The stated facts that identify the launch of a run."""
+
+    created_at: object
+    domain: str | None
+    agent_model: str | None
+    user_model: str | None
+
+    @property
+    def has_header(self) -> bool:
+        """Without a timestamp, two launches of one model cannot be told apart."""
+        return self.created_at is not None
+
+    def contradicts(self, other: "Launch", *fields: str) -> bool:
+        pairs = ((getattr(self, name), getattr(other, name)) for name in fields)
+        return any(a is not None and b is not None and a != b for a, b in pairs)
 
 
-_NO_HEADER = header_hash({})
+class Conversation(NamedTuple):
+    transcript_hash: int
+    content_hash: int
+    grading_hash: int | None
 
 
-@dataclass
+@dataclass(eq=False)
 class Fingerprint:
+    """The sums of hashes stand for all the simulations, in any order.
+
+    Format 1 stored less of the grades, so its runs have no grading hashes.
+    """
+
     path: Path
     sha256: str
+    launch: Launch
     header_hash: int
-    has_timestamp: bool
-    is_overwritten: bool = False
-    marks: "array[int]" = field(default_factory=lambda: array("q"))
-    task_gold: dict[str, int | None] = field(default_factory=dict)
-    _tallies: dict[tuple[int, bool], Counter[int]] = field(default_factory=dict)
+    simulations: int
+    content_sum: int
+    grading_sum: int | None
+    is_stale: bool
+    # These take a query for a stored run, and most comparisons need neither.
+    find_conversations: Callable[[], list[Conversation]]
+    find_task_gold: Callable[[], dict[str, int | None]]
 
-    def column(self, mark: int) -> Sequence[int]:
-        return self.marks[mark :: len(Marks._fields)]
-
-    def tally(self, mark: int, *, began_only: bool = False) -> Counter[int]:
-        """Kept, since one large run may be compared with thousands of small ones."""
-        if (mark, began_only) not in self._tallies:
-            pairs = zip(self.column(mark), self.column(_HAS_TRANSCRIPT), strict=True)
-            values = (value for value, began in pairs if began or not began_only)
-            self._tallies[mark, began_only] = Counter(values)
-        return self._tallies[mark, began_only]
-
-    def conversations(self, mark: int) -> Counter[int]:
+    @cached_property
+    def conversations(self) -> list[Conversation]:
         """Leaves out simulations that never began, since a resumed run drops and redoes those."""
-        return self.tally(mark, began_only=True)
+        return self.find_conversations()
 
-    def is_within(self, other: "Fingerprint", mark: int) -> bool:
-        if self.header_hash not in (other.header_hash, _NO_HEADER):
-            return False
-        # Failures to start look alike in any run, so alone they count only with a timestamp.
-        own = self.conversations(mark) or (self.tally(mark) if self.has_timestamp else Counter())
-        return bool(own) and all(other.tally(mark)[value] >= n for value, n in own.items())
+    @cached_property
+    def task_gold(self) -> dict[str, int | None]:
+        return self.find_task_gold()
+
+    @cached_property
+    def _tallies(self) -> dict[str, Counter[int | None]]:
+        return {
+            mark: Counter(each[column] for each in self.conversations)
+            for column, mark in enumerate(Conversation._fields)
+        }
+
+    def has_content_of(self, other: "Fingerprint") -> bool:
+        """Whether the two have the same conversations and grades."""
+        return (
+            (self.simulations, self.content_sum) == (other.simulations, other.content_sum)
+            and (other.grading_sum is None or self.grading_sum == other.grading_sum)
+            and self._has_gold_of(other)
+        )
+
+    def holds_conversations_of(self, other: "Fingerprint") -> bool:
+        return self._holds(other, "transcript_hash")
+
+    def holds_graded_conversations_of(self, other: "Fingerprint") -> bool:
+        mark = "content_hash" if other.grading_sum is None else "grading_hash"
+        return self._holds(other, mark) and self._has_gold_of(other)
+
+    def states_as_much_as(self, other: "Fingerprint") -> bool:
+        """Whether the other's rows could be replaced by these without losing a header or a task."""
+        stated = zip(self.launch, other.launch, strict=True)
+        return all(own is not None or theirs is None for own, theirs in stated) and (
+            bool(self.task_gold) or not other.task_gold
+        )
+
+    def _holds(self, other: "Fingerprint", mark: str) -> bool:
+        own = self._tallies[mark]
+        return all(own[value] >= count for value, count in other._tallies[mark].items())
+
+    def _has_gold_of(self, other: "Fingerprint") -> bool:
+        return all(other.task_gold.get(task, gold) == gold for task, gold in self.task_gold.items())
 
 
-def relation(new: Fingerprint, old: Fingerprint) -> Relation | None:
-    """None if they are two runs."""
-    if new.path == old.path:
-        if new.sha256 == old.sha256:
-            return Relation.SAME_FILE
-        return Relation.SUPERSEDES if _is_saved_again(new, old) else None
-    is_gone = old.is_overwritten or not old.path.exists()
-    same_gold = all(old.task_gold.get(task, gold) == gold for task, gold in new.task_gold.items())
-    holds_old = same_gold and old.is_within(new, CONTENT)
-    is_held = same_gold and new.is_within(old, CONTENT)
-    if new.sha256 == old.sha256 or (holds_old and is_held and len(new.marks) == len(old.marks)):
-        return Relation.MOVED if is_gone else Relation.CONTAINED
-    if holds_old and (not is_held or len(new.marks) > len(old.marks)):
-        return Relation.SUPERSEDES
-    if is_held:
-        return Relation.CONTAINED
-    # While the original is still there, a regraded copy is a second run to compare with it.
-    return Relation.SUPERSEDES if is_gone and old.is_within(new, TRANSCRIPT) else None
+def header_hash(run: StagedRun) -> int:
+    header = run.content.header
+    tasks = [task[:-1] for _, task in sorted(header.tasks.items())]
+    return stable_hash((sorted(header.facts.items()), tasks))
 
 
-def _is_saved_again(new: Fingerprint, old: Fingerprint) -> bool:
-    ours, theirs = new.conversations(TRANSCRIPT), old.conversations(TRANSCRIPT)
-    if 2 * (ours & theirs).total() > min(ours.total(), theirs.total()):
-        return True
-    shares_ids = not old.marks or not set(old.column(ID)).isdisjoint(new.column(ID))
-    return new.header_hash == old.header_hash and shares_ids and (old.has_timestamp or not theirs)
+def staged_fingerprint(run: StagedRun) -> Fingerprint:
+    content = run.content
+
+    def conversations() -> list[Conversation]:
+        rows = zip(*map(content.column, ("has_transcript", *Conversation._fields)), strict=True)
+        return [Conversation(*marks) for has_transcript, *marks in rows if has_transcript]
+
+    return Fingerprint(
+        path=run.path,
+        sha256=run.sha256,
+        launch=Launch(*map(content.header.facts.get, Launch._fields)),
+        header_hash=header_hash(run),
+        simulations=len(content),
+        content_sum=sum(content.column("content_hash")),
+        grading_sum=sum(content.column("grading_hash")),
+        is_stale=False,
+        find_conversations=conversations,
+        find_task_gold=lambda: {id_: task.gold_hash for id_, task in content.header.tasks.items()},
+    )
+
+
+def stored_fingerprints(connection: "DuckDBPyConnection") -> Iterator[tuple[str, Fingerprint]]:
+    """Each run's id and fingerprint, the earliest ingested first."""
+
+    def conversations(first: int, count: int) -> list[Conversation]:
+        rows = connection.execute(
+            f"select {', '.join(Conversation._fields)} from simulations where has_transcript "
+            f"and simulation_key >= {first:d} and simulation_key < {first + count:d}"
+        )
+        return [Conversation(*row) for row in rows.fetchall()]
+
+    def task_gold(run_id: str) -> dict[str, int | None]:
+        sql = "select task_id, gold_hash from tasks where run_id = ?"
+        return dict(connection.execute(sql, [run_id]).fetchall())
+
+    rows: list[Any] = connection.execute(
+        f"""
+        select
+            run_id, first_key, source_path, source_sha256, header_hash, simulations,
+            coalesce(content_sum, 0), if(simulations = 0, 0, grading_sum),
+            coalesce(reader_version, 0) < {READER_VERSION:d},
+            created_at, stated_domain, agent_model, user_model
+        from runs
+        left join (
+            select run_id, sum(content_hash) as content_sum, sum(grading_hash) as grading_sum
+            from simulations group by run_id
+        ) using (run_id)
+        order by ingested_at, first_key
+        """
+    ).fetchall()
+    for run_id, first, path, sha256, header, count, content, grading, is_stale, *launch in rows:
+        yield (
+            run_id,
+            Fingerprint(
+                Path(path), sha256, Launch(*launch), header, count, content, grading, is_stale,
+                partial(conversations, first, count), partial(task_gold, run_id),
+            ),
+        )  # fmt: skip

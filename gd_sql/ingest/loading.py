@@ -1,181 +1,165 @@
 """Writing staged runs to the tables. The caller holds the transaction."""
 
-from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime
-from pathlib import Path
+from array import array
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import repeat
 from typing import Any
 
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
-from gd_sql.ingest.executors import default_workers
-from gd_sql.ingest.formats.batches import record_batch, staged_schema
-from gd_sql.ingest.formats.records import Records
-from gd_sql.ingest.naming import name_runs
-from gd_sql.ingest.outcomes import IngestedRun
-from gd_sql.ingest.placing import KnownRun, RunIndex
-from gd_sql.ingest.staging import StagedRun
+from gd_sql.ingest.assembling import StagedRun
+from gd_sql.ingest.formats import READER_VERSION
+from gd_sql.ingest.identity import header_hash
+from gd_sql.ingest.rows.arguments import gold_columns
+from gd_sql.ingest.rows.batches import Batch, rows_of
+from gd_sql.ingest.rows.columns import COLUMNS, INDEX, INTEGER, TEXT, action_arrays
+from gd_sql.ingest.rows.header import TaskRow
 from gd_sql.store.definitions import read_sql
-from gd_sql.store.runs import delete_runs
+
+Row = dict[str, Any]
 
 _SOLO_USER = "dummy_user"
-_MAX_THREADS = 4
-_BYTES_PER_THREAD = 112 * 2**20
+_AGENT_SHOWN_GOLD = "llm_agent_gt"
+# Batches are mapped into memory this much at a time.
+_CHUNK_BYTES = 192 * 2**20
+_TASK_TYPES = {"gold_hash": INTEGER, "preloaded_messages": INDEX}
 
 
-def load(
-    connection: DuckDBPyConnection, staged: list[StagedRun], earlier: list[IngestedRun]
-) -> list[IngestedRun]:
-    """What became of the files that came `earlier` in this ingest, and then of the staged ones."""
-    index = RunIndex(connection, staged)
-    homes = [index.place(run) for run in staged]
-    homes = [home.survivor for home in homes]
-    delete_runs(connection, [run.run_id for run in index.runs if run.absorbed_by])
-    if changed := {run: run.to_load for run in index.runs if run.to_load and not run.absorbed_by}:
-        _write(connection, changed)
-    for known in index.runs:
-        if file := known.moved_to:
-            connection.execute(
-                "update runs set source_path = ?, source_bytes = ?, source_sha256 = ?, "
-                "source_format = ? where run_id = ?",
-                [str(file.path), file.size, file.sha256, file.format, known.run_id],
-            )
-    sources = {
-        "run_id": [home.run_id for home in homes],
-        "path": [str(run.path) for run in staged],
-        "stamp": [run.stamp for run in staged],
-    }
-    connection.execute(
-        "delete from run_sources where path in (select unnest(?::varchar[]))", [sources["path"]]
-    )
-    _insert(connection, "run_sources", pa.table(sources))
-
-    rows = connection.execute("select run_id, run_name, simulations from runs").fetchall()
-    stored = {run_id: (name, size) for run_id, name, size in rows}
-    # A run that a staged file has taken over makes a copy of the file that it came from.
-    heirs = {run.run_id: run.survivor.run_id for run in index.runs if run.survivor.to_load}
-    return [
-        IngestedRun(file.path, "copy", heir, *stored[heir])
-        if (heir := heirs.get(file.run_id))
-        else file
-        for file in earlier
-    ] + [
-        IngestedRun(
-            run.path,
-            home.status_of(run),
-            home.run_id,
-            *stored[home.run_id],
-            home.stored_simulations,
-        )
-        for run, home in zip(staged, homes, strict=True)
-    ]
-
-
-def _write(connection: DuckDBPyConnection, changed: dict[KnownRun, StagedRun]) -> None:
-    labels = _labels(connection, changed)
+def write_runs(connection: DuckDBPyConnection, runs: Mapping[StagedRun, Row]) -> None:
+    """Each run comes with its id, its labels and its ingested_at. Keys follow in this order."""
     [(first_key,)] = connection.execute(
         "select coalesce(max(first_key + simulations), 1) from runs"
     ).fetchall()
-    delete_runs(connection, [k.run_id for k in changed if k.stored_simulations is not None])
+    rows, key = [], first_key
+    for run, given in runs.items():
+        rows.append(_run_row(run, given) | {"first_key": key})
+        key += len(run.content)
+    policies = [{"run_id": r["run_id"], "policy": r.pop("policy")} for r in rows if "policy" in r]
+    _insert(connection, "runs", _as_columns(rows))
+    _insert(connection, "run_policies", _as_columns(policies))
+    _insert_tasks(connection, runs)
 
-    runs, parts = [], []
-    run_key = first_key
-    for known, run in changed.items():
-        runs.append(_run_row(known, run, labels[known.run_id]) | {"first_key": run_key})
-        position = 1
-        for staged_key, simulations in run.spans:
-            parts.append((known.run_id, run_key, staged_key, position, simulations))
-            position += simulations
-        run_key += run.simulations
-    columns = dict.fromkeys(column for row in runs for column in row)
-    _insert(connection, "runs", pa.table({c: [row.get(c) for row in runs] for c in columns}))
-    _insert_tasks(connection, {known.run_id: run for known, run in changed.items()})
-
-    names = ["run_id", "run_key", "first_staged_key", "first_position", "simulations"]
-    connection.register("staged_parts", pa.table(list(map(list, zip(*parts, strict=True))), names))
-    batches = {path: table for run in changed.values() for path, table in run.batches.items()}
-    _bound_memory(connection, batches)
-    connection.register("staged_simulations", _staged(batches, "simulations"))
-    connection.execute(read_sql("load/place_simulations.sql"))
-    # A stream has no row count, and the optimizer would choose to hold it whole in a hash table.
-    connection.execute("set disabled_optimizers = 'join_order,build_side_probe_side'")
-    for table in Records._fields[1:]:
-        connection.register("staged", _staged(batches, table))
-        connection.execute(f"insert into {table} by name {read_sql('load/staged_rows.sql')}")
-    connection.execute(f"reset disabled_optimizers; set variable first_loaded_key = {first_key:d}")
-    connection.execute(read_sql("load/complete_runs.sql"))
+    if batches := list(dict.fromkeys(batch for run in runs for batch in run.batches)):
+        # Staged rows have no statistics, so joins are run as written: the small side is second.
+        connection.execute("set disabled_optimizers = 'join_order,build_side_probe_side'")
+        _show(connection, "staged_places", _places(runs, rows))
+        _show(connection, "staged_simulations", rows_of(batches, "simulations"))
+        connection.execute(read_sql("load/place_simulations.sql"))
+        for chunk in _chunks(batches):
+            _load_chunk(connection, chunk)
+        connection.execute("reset disabled_optimizers")
+        connection.execute(f"set variable first_loaded_key = {first_key:d}")
+        connection.execute(read_sql("load/complete_runs.sql"))
+    for name in ("staged", "staged_places", *(f"staged_{table}" for table in COLUMNS)):
+        connection.unregister(name)
 
 
-def _bound_memory(connection: DuckDBPyConnection, batches: Iterable[Path]) -> None:
-    """Unbounded, DuckDB keeps every page that it writes. Only a huge simulation needs more room."""
-    threads = min(default_workers(), _MAX_THREADS)
-    largest = max((path.stat().st_size for path in batches), default=0)
-    limit = max(threads, 2) * max(_BYTES_PER_THREAD, 3 * largest)
-    connection.execute(f"set threads = {threads}; set memory_limit = '{limit} bytes'")
+def show_rows(connection: DuckDBPyConnection, name: str, rows: list[Row]) -> None:
+    """Let SQL read the rows under this name."""
+    _show(connection, name, pa.table(_as_columns(rows)))
 
 
-def _labels(
-    connection: DuckDBPyConnection, changed: dict[KnownRun, StagedRun]
-) -> dict[str, dict[str, Any]]:
-    """By run id, the columns that a user may edit. They outlive a stored run's rows."""
-    rows = connection.execute(
-        "select run_id, run_name, experiment, has_experiment, nullif(domain, stated_domain) "
-        "from runs"
-    ).fetchall()
-    new = {k.run_id: run.path for k, run in changed.items() if k.stored_simulations is None}
-    names = name_runs(list(new.values()), taken=(name for row in rows for name in row[1:3]))
-    rows += [(run_id, name, name, False, None) for run_id, name in zip(new, names, strict=True)]
-    columns = ("run_name", "experiment", "has_experiment", "domain")
-    return {row[0]: dict(zip(columns, row[1:], strict=True)) for row in rows}
+def _as_columns(rows: list[Row]) -> dict[str, pa.Array]:
+    names = dict.fromkeys(name for row in rows for name in row)
+    return {name: pa.array([row.get(name) for row in rows]) for name in names}
 
 
-def _run_row(known: KnownRun, run: StagedRun, labels: dict[str, Any]) -> dict[str, Any]:
-    row = dict(run.header.run)
-    for column in ("domain", "agent_model"):
-        stated = row.pop(f"top_level_{column}", None)
-        row[column] = row.get(column, stated)
+def _load_chunk(connection: DuckDBPyConnection, chunk: list[Batch]) -> None:
+    for table in COLUMNS:
+        _show(connection, f"staged_{table}", rows_of(chunk, table))
+    for step in ("staged_facts", "call_meanings", "insert_rows"):
+        connection.execute(read_sql(f"load/{step}.sql"))
+
+
+def _chunks(batches: Iterable[Batch]) -> Iterator[list[Batch]]:
+    chunk: list[Batch] = []
+    size = 0
+    for batch in batches:
+        if chunk and size + batch.size > _CHUNK_BYTES:
+            yield chunk
+            chunk, size = [], 0
+        chunk.append(batch)
+        size += batch.size
+    yield chunk
+
+
+def _run_row(run: StagedRun, given: Row) -> Row:
+    facts = run.content.header.facts
     return {
-        **row,
-        **labels,
-        "run_id": known.run_id,
-        "domain": labels["domain"] or row["domain"],
-        "stated_domain": row["domain"],
-        "is_solo": row.get("user_implementation") == _SOLO_USER,
-        "was_shown_gold": row.get("agent_implementation") == "llm_agent_gt",
-        "simulations": run.simulations,
+        **facts,
+        **given,
+        "domain": given.get("domain") or facts.get("domain"),
+        "stated_domain": facts.get("domain"),
+        "is_solo": facts.get("user_implementation") == _SOLO_USER,
+        "was_shown_gold": facts.get("agent_implementation") == _AGENT_SHOWN_GOLD,
+        "simulations": len(run.content),
+        "header_hash": header_hash(run),
+        "reader_version": READER_VERSION,
+        **source_columns(run),
+    }
+
+
+def source_columns(run: StagedRun) -> Row:
+    return {
         "source_format": run.format,
         "source_path": str(run.path),
         "source_bytes": run.size,
         "source_sha256": run.sha256,
-        "header_hash": known.fingerprint.header_hash,
-        "ingested_at": datetime.now(UTC).replace(tzinfo=None),
     }
 
 
-def _insert_tasks(connection: DuckDBPyConnection, runs: dict[str, StagedRun]) -> None:
-    tasks = [(run_id, task) for run_id, run in runs.items() for task in run.header.tasks.values()]
-    rows = {
-        "tasks": [(run_id, *task[:-1]) for run_id, task in tasks],
-        "task_actions": [
-            (run_id, task.task_id, *row) for run_id, task in tasks for row in task.gold
-        ],
+def _places(runs: Iterable[StagedRun], rows: list[Row]) -> pa.Table:
+    staged_keys, positions = array("q"), array("q")
+    first_keys: list[int] = []
+    run_ids: list[str] = []
+    for run, row in zip(runs, rows, strict=True):
+        staged_keys += run.content.column("staged_key")
+        positions.extend(range(1, len(run.content) + 1))
+        first_keys += repeat(row["first_key"], len(run.content))
+        run_ids += repeat(row["run_id"], len(run.content))
+    numbers = {"staged_key": staged_keys, "position": positions, "first_key": first_keys}
+    columns = {name: pa.array(list(values), INTEGER) for name, values in numbers.items()}
+    return pa.table(columns | {"run_id": pa.array(run_ids, TEXT)})
+
+
+def _insert_tasks(connection: DuckDBPyConnection, runs: Mapping[StagedRun, Row]) -> None:
+    owned = [
+        (row["run_id"], task)
+        for run, row in runs.items()
+        for task in run.content.header.tasks.values()
+    ]
+    columns = {
+        name: pa.array([task[column] for _, task in owned], _TASK_TYPES.get(name, TEXT))
+        for column, name in enumerate(TaskRow._fields[:-1])
     }
-    for table, table_rows in rows.items():
-        _insert(connection, table, pa.table(record_batch(table, table_rows)))
+    _insert(connection, "tasks", columns | {"run_id": pa.array([id_ for id_, _ in owned], TEXT)})
+
+    gold, _ = gold_columns([])
+    gold |= {"run_id": [], "task_id": []}
+    for run_id, task in owned:
+        for name, values in task.gold.items():
+            gold[name] += values
+        gold["run_id"] += repeat(run_id, len(task.gold.get("name", ())))
+        gold["task_id"] += repeat(task.task_id, len(task.gold.get("name", ())))
+    _insert(connection, "task_actions", action_arrays(gold))
 
 
-def _insert(connection: DuckDBPyConnection, table: str, rows: pa.Table) -> None:
-    connection.register("staged", rows)
-    connection.execute(f"insert into {table} by name select * from staged")
+def _insert(connection: DuckDBPyConnection, table: str, columns: dict[str, pa.Array]) -> None:
+    if (rows := pa.table(columns)).num_rows:
+        _show(connection, "staged", rows)
+        connection.execute(f"insert into {table} by name select * from staged")
 
 
-def _staged(batches: dict[Path, str], table: str) -> pa.RecordBatchReader:
-    schema = staged_schema(table)
+class _Stream:
+    """Arrow rows as a plain stream. Given a table, DuckDB would first import pyarrow.dataset."""
 
-    def read() -> Iterator[pa.RecordBatch]:
-        for path, batch_table in batches.items():
-            if batch_table == table:
-                with pa.OSFile(str(path)) as file:
-                    yield pa.ipc.read_record_batch(file.read_buffer(), schema)
+    def __init__(self, rows: pa.Table) -> None:
+        self._rows = rows
 
-    return pa.RecordBatchReader.from_batches(schema, read())
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        return self._rows.__arrow_c_stream__(requested_schema)
+
+
+def _show(connection: DuckDBPyConnection, name: str, rows: pa.Table) -> None:
+    connection.register(name, _Stream(rows))

@@ -6,12 +6,12 @@ from typing import Literal
 
 from gd_sql.errors import InputError
 
-Status = Literal["added", "replaced", "unchanged", "moved", "copy"]
+Status = Literal["added", "replaced", "refreshed", "unchanged", "moved", "copy"]
 
 
 @dataclass(frozen=True)
 class IngestedRun:
-    """What became of one file. A `copy` holds nothing that its run in the warehouse lacks."""
+    """What became of one run of one file. `refreshed` means that a newer reader read it again."""
 
     path: Path
     status: Status
@@ -23,6 +23,9 @@ class IngestedRun:
 
 @dataclass
 class IngestReport:
+    """`refreshed` lists the stored runs that were not named, and that a newer reader read again."""
+
     runs: list[IngestedRun] = field(default_factory=list)
     skipped: list[InputError] = field(default_factory=list)
     errors: list[InputError] = field(default_factory=list)
+    refreshed: list[IngestedRun] = field(default_factory=list)

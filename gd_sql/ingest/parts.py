@@ -1,54 +1,54 @@
-"""Reading in parts: the unit of work that runs in this process, in a pool or on a cluster."""
+"""Reading in parts: the unit of work that runs in this process, in a worker or on a cluster."""
 
 import gc
+import hashlib
 import sys
-from array import array
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from copy import copy
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple, TypeVar
 
-from gd_sql.ingest.formats import files
-from gd_sql.ingest.formats.batches import BatchBuilder
-from gd_sql.ingest.formats.discovery import Source
-from gd_sql.ingest.formats.document import Document, Layout
-from gd_sql.ingest.formats.header import Header
-from gd_sql.ingest.formats.json_stream import JsonStream
-from gd_sql.ingest.formats.limits import Unreadable
+from gd_sql.ingest.formats.model import Entry, Header
+from gd_sql.ingest.limits import Unreadable
+from gd_sql.ingest.reading import files
+from gd_sql.ingest.reading.document import Layout, Shape
+from gd_sql.ingest.reading.names import container_format, is_gzip
+from gd_sql.ingest.reading.stretch import Stretch
+from gd_sql.ingest.rows.batches import Batch
+from gd_sql.ingest.rows.collecting import Collector, Harvest
+from gd_sql.ingest.sources import Source
+
+T = TypeVar("T")
 
 PART_BYTES = 8 * 2**20
-_KEYS_PER_JOB = 2**32
+_USUAL_PACKING_RATIO = 10
 
 
-@dataclass(frozen=True, slots=True)
-class Part:
-    """A file, or the simulations that start in a stretch of it."""
+class Part(NamedTuple):
+    """Whole files, or with a `stretch` the simulations that start in it. `size` is for progress."""
 
-    path: Path
+    paths: tuple[str, ...]
     size: int
-    layout: Layout | None = None
-    start: int = 0
-    stop: int = sys.maxsize
+    encoding: str | None = None
+    shape: Shape | None = None
+    stretch: range | None = None
     is_start_known: bool = True
+    is_only_hashed: bool = False
 
 
 @dataclass(slots=True)
 class PartResult:
     """`start` and `end` are where reading really began and left off. `end` is None at the end."""
 
-    first_key: int
-    marks: "array[int]" = field(default_factory=lambda: array("q"))
+    harvest: Harvest = field(default_factory=Harvest)
+    shape: Shape | None = None
     start: int | None = None
     end: int | None = None
-    layout: Layout | None = None
-    header: Header | None = None
-    sha256: str = ""
-    failure: Unreadable | None = None
+    digests: list[str] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
-class Job:
+class Job(NamedTuple):
     """Parts to read in one go. Batches go to files in `spool`, or come back as bytes."""
 
     number: int
@@ -56,60 +56,71 @@ class Job:
     spool: Path | None
 
 
-@dataclass
-class JobResult:
-    parts: list[PartResult] = field(default_factory=list)
-    batches: list[tuple[str, Path | bytes]] = field(default_factory=list)
+class JobResult(NamedTuple):
+    parts: list[PartResult]
+    batches: list[Batch]
 
 
-def plan_parts(source: Source, sizes: list[int]) -> list[Part]:
+def weight(path: str, size: int) -> int:
+    """About how many bytes there are to parse."""
+    return size * (_USUAL_PACKING_RATIO if is_gzip(path) or container_format(path) else 1)
+
+
+def plan_parts(source: Source) -> list[Part]:
     """Cut a source into parts that can be read at the same time."""
-    path, size = source.path, sizes[0]
-    if source.members is not None:
-        members = zip(source.members, sizes[1:], strict=True)
-        return [Part(path, size), *(Part(*member, Layout.SIMULATION) for member in members)]
-    if files.is_gzip(path) or size <= PART_BYTES:
-        return [Part(path, size)]
+    path, size = str(source.path), source.sizes[0]
+    whole = Part((path,), size, source.encoding)
+    if source.members is None and (size <= PART_BYTES or is_gzip(path) or source.encoding):
+        return [whole]
+    head = Stretch(path, source.encoding)
     try:
-        with files.open_json(path) as file:
-            stream = JsonStream(file, stop=0)
-            layout = Document(stream).layout
+        shape = head.recognise()
     except Unreadable:  # Reading the part meets the same fault, and reports it.
-        return [Part(path, size)]
-    if layout in (Layout.SIMULATION, Layout.HEADER_ONLY):
-        return [Part(path, size)]
-    cuts = range(stream.offset + PART_BYTES, size, PART_BYTES)
-    stops = [*cuts, sys.maxsize]
-    return [
-        Part(path, min(stop, size) - start, layout if start else None, start, stop, not start)
-        for start, stop in zip([0, *cuts], stops, strict=True)
+        return [whole]
+    if source.members is not None:
+        return [whole, *_member_parts(source, shape._replace(layout=Layout.RECORD))]
+    if shape.layout not in (Layout.LIST, Layout.LINES, Layout.ENVELOPE):
+        return [whole]
+    cuts = range((head.end or 0) + PART_BYTES, size, PART_BYTES)
+    return [Part((path,), 0, is_only_hashed=True)] + [
+        Part((path,), min(stop, size) - at, None, shape if at else None, range(at, stop), not at)
+        for at, stop in zip([0, *cuts], [*cuts, sys.maxsize], strict=True)
     ]
 
 
+def _member_parts(source: Source, shape: Shape) -> Iterator[Part]:
+    members = list(zip(source.members or (), source.sizes[1:], strict=True))
+    for group in filled(members, [weight(*member) for member in members]):
+        paths, sizes = zip(*group, strict=True)
+        yield Part(paths, sum(sizes), source.encoding, shape)
+
+
+def filled(items: Iterable[T], weights: Iterable[int]) -> Iterator[list[T]]:
+    """Groups that are each worth a job, since a job has a fixed cost."""
+    group: list[T] = []
+    total = 0
+    for item, item_weight in zip(items, weights, strict=True):
+        group.append(item)
+        if (total := total + item_weight) >= PART_BYTES:
+            yield group
+            group, total = [], 0
+    if group:
+        yield group
+
+
 def run_job(job: Job) -> JobResult:
-    result = JobResult()
-    builder = BatchBuilder(job.number * _KEYS_PER_JOB)
-
-    def flush() -> None:
-        for table, buffer in builder.drain().items():
-            name = f"{job.number}-{len(result.batches)}"
-            stored = buffer.to_pybytes() if job.spool is None else spool(job.spool / name, buffer)
-            result.batches.append((table, stored))
-
-    with _collector_paused():
-        result.parts = [_read_part(part, builder, flush) for part in job.parts]
-        flush()
-    return result
-
-
-def spool(path: Path, batch: bytes) -> Path:
-    path.write_bytes(batch)
-    return path
+    collector = Collector(job.number, job.spool)
+    results = [PartResult() for _ in job.parts]
+    with gc_paused():
+        for part, result in zip(job.parts, results, strict=True):
+            collector.collect(_read(part, result, collector), result.harvest)
+        collector.flush()
+    return JobResult(results, collector.batches)
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Rows are many and form no cycles, so collecting while they are built only costs time."""
+def gc_paused() -> Iterator[None]:
+    """Rows are many and form no cycles, so collecting garbage among them only costs time."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -119,34 +130,28 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def _read_part(part: Part, builder: BatchBuilder, flush: Callable[[], None]) -> PartResult:
-    result = PartResult(builder.next_key)
-    try:
-        for _ in _read_simulations(part, builder, result):
-            flush()
-    except Unreadable as failure:
-        result.failure = copy(failure)  # Without its traceback, which would keep the buffer alive.
-    return result
+def _read(part: Part, result: PartResult, collector: Collector) -> Iterator[Entry | Header]:
+    for path in part.paths:
+        stretch, content = Stretch(path, part.encoding, part.shape), None
+        if part.stretch is not None:
+            stretch.start, stretch.stop = part.stretch.start, part.stretch.stop
+            stretch.is_start_known = part.is_start_known
+        else:
+            content = _hash(path, part, result)
+        try:
+            if not part.is_only_hashed:
+                yield from stretch.read(content, collector.note_bytes)
+        finally:
+            result.shape, result.start, result.end = stretch.shape, stretch.start, stretch.end
 
 
-def _read_simulations(part: Part, builder: BatchBuilder, result: PartResult) -> Iterator[None]:
-    """Fill `result`. Yields when rows have piled up, since a gzip cannot be cut into parts."""
-    with files.open_json(part.path) as file:
-        # Knowing where a small file ends spares it a large buffer.
-        is_sized = part.start == 0 and part.stop == sys.maxsize and not files.is_gzip(part.path)
-        stream = JsonStream(file, part.start, part.size + 1 if is_sized else part.stop)
-        if not part.is_start_known and not stream.skip_to_likely_simulation():
-            return
-        result.start = flushed_at = stream.offset if part.start else 0
-        document = Document(stream, part.layout)
-        result.layout = document.layout
-        for records, marks in document.simulations():
-            builder.add(records)
-            result.marks.extend(marks)
-            if stream.offset - flushed_at > 2 * PART_BYTES:
-                flushed_at = stream.offset
-                yield
-        result.end = None if document.is_finished else stream.offset
-        result.header = document.header if document.header != Header() else None
-        if part.start == 0:
-            result.sha256 = files.sha256(part.path)
+def _hash(path: str, part: Part, result: PartResult) -> bytes | None:
+    """Note the file's digest. A small plain file's content is returned, to be read only once."""
+    with files.faults_explained():
+        if part.is_only_hashed or part.size > 2 * PART_BYTES:
+            result.digests.append(files.sha256(path))
+            return None
+        with open(path, "rb", buffering=0) as file:  # noqa: PTH123 - a Path costs more than a read
+            content = file.readall()
+    result.digests.append(hashlib.sha256(content).hexdigest())
+    return None if is_gzip(path) or part.encoding else content

@@ -1,22 +1,29 @@
 """The ingest from start to end."""
 
+import codecs
 import os
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
-from functools import partial
+from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from duckdb import DuckDBPyConnection
-
-from gd_sql.errors import GdSqlError, InputError, NotARunError
-from gd_sql.ingest.executors import run_jobs
-from gd_sql.ingest.formats.discovery import Source, discover
-from gd_sql.ingest.loading import load
-from gd_sql.ingest.outcomes import IngestedRun, IngestReport, Status
-from gd_sql.ingest.staging import Measured, StagedRun, Stager
+from gd_sql.errors import InputError, NotARunError, QueryError
+from gd_sql.ingest import parts
+from gd_sql.ingest.agenda import Agenda, make_agenda
+from gd_sql.ingest.assembling import StagedRun, joined_by_folder
+from gd_sql.ingest.discovery import discover
+from gd_sql.ingest.naming import experiment_label
+from gd_sql.ingest.outcomes import IngestedRun, IngestReport
+from gd_sql.ingest.sources import Source
+from gd_sql.ingest.staging import Stager, staging_faults_explained
+from gd_sql.ingest.workers import Submit, default_workers, local_workers
 from gd_sql.store import database
-from gd_sql.store.runs import check_label, set_experiment
+from gd_sql.store.runs import check_label, set_experiments
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
 
 # Sources share a transaction up to these sizes, since a commit costs more than a small run.
 _ROUND_BYTES = 2**30
@@ -28,17 +35,77 @@ Progress = Callable[[int, int], None]
 def ingest(
     db: Path,
     paths: Iterable[str | os.PathLike[str]],
-    experiment: str | None,
-    workers: int,
-    scheduler: str | None,
-    progress: Progress | None,
+    experiment: str | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+    encoding: str | None = None,
 ) -> IngestReport:
     if experiment is not None:
         check_label(experiment)
+    database.exists(db)  # Refuses a path that can be no warehouse, before any reading.
     report = IngestReport()
-    sources, report.errors = discover(paths)
-    pending, to_label = _sort_out(db, sources, experiment, report)
-    total, done = sum(sum(measured.sizes) for measured in pending), 0
+    sources, report.errors = discover(paths, _checked(encoding))
+    with ExitStack() as stack:
+        with staging_faults_explained():
+            spool = tempfile.TemporaryDirectory(prefix="gd-sql-", ignore_cleanup_errors=True)
+        folder = Path(stack.enter_context(spool))
+        # Workers come first, while this process has no threads and no warehouse open.
+        submit = _start_workers(stack, sources, workers or default_workers(), scheduler)
+        agenda = make_agenda(db, sources)
+        report.runs = list(agenda.settled)
+        stager = Stager(agenda.to_read, folder, submit, _advancer(agenda.to_read, progress))
+
+        @cache
+        def connect() -> "DuckDBPyConnection":
+            if not database.exists(db):
+                database.create(db)
+            return stack.enter_context(database.writing(db))
+
+        if agenda.to_read and database.exists(db):
+            connect()  # If another program holds the file, say so before the long read.
+        from gd_sql.ingest.recording import record  # It imports PyArrow, which starts threads.
+
+        is_labelled = experiment is None
+        for staged in _rounds(stager, agenda, report):
+            with database.transaction(connect()):
+                for run, outcome in record(connect(), staged).items():
+                    is_unasked = agenda.unasked.issuperset(run.sources)
+                    (report.refreshed if is_unasked else report.runs).append(outcome)
+                if experiment is not None:
+                    _label(connect(), report.runs, experiment)
+            is_labelled = True
+        if experiment is not None and report.runs and not is_labelled:
+            with database.transaction(connect()):
+                _label(connect(), report.runs, experiment)
+    return report
+
+
+def _checked(encoding: str | None) -> str | None:
+    """The encoding's standard name, or None for UTF-8."""
+    try:
+        b"a".decode(encoding or "utf-8", "ignore")
+    except (LookupError, ValueError):
+        raise QueryError(
+            f"No text encoding is named {encoding}. Usual ones are gbk, cp1252 and utf-16."
+        ) from None
+    name = codecs.lookup(encoding or "utf-8").name
+    return None if name in ("utf-8", "utf-8-sig") else name
+
+
+def _start_workers(
+    stack: ExitStack, sources: list[Source], workers: int, scheduler: str | None
+) -> Submit:
+    if scheduler is not None:
+        from gd_sql.ingest.cluster import cluster_workers
+
+        return stack.enter_context(cluster_workers(scheduler))
+    total = sum(parts.weight(str(source.path), sum(source.sizes)) for source in sources)
+    return stack.enter_context(local_workers(workers, jobs=-(-total // parts.PART_BYTES)))
+
+
+def _advancer(sources: list[Source], progress: Progress | None) -> Callable[[int], None]:
+    total, done = sum(sum(source.sizes) for source in sources), 0
 
     def advance(size: int) -> None:
         nonlocal done
@@ -46,97 +113,46 @@ def ingest(
         if progress:
             progress(done, total)
 
-    with ExitStack() as stack:
-        connection: DuckDBPyConnection | None = None
-
-        def connect() -> DuckDBPyConnection:
-            nonlocal connection
-            if connection is None:
-                if not database.exists(db):
-                    database.create(db)
-                connection = stack.enter_context(database.writing(db))
-            return connection
-
-        if to_label and experiment is not None:
-            set_experiment(connect(), to_label, experiment)
-        if pending and database.exists(db):
-            connect()  # If another program holds the file, say so before the long read.
-        for sources_in_round in _rounds(pending):
-            with tempfile.TemporaryDirectory(
-                prefix="gd-sql-", ignore_cleanup_errors=True
-            ) as folder:
-                reader = partial(run_jobs, workers=workers, scheduler=scheduler)
-                staged = _stage(Stager(Path(folder), reader, advance), sources_in_round, report)
-                if staged:
-                    with database.transaction(connect()):
-                        report.runs = load(connect(), staged, report.runs)
-                        if experiment is not None:
-                            set_experiment(connect(), [r.run_id for r in report.runs], experiment)
-    return report
+    return advance
 
 
-def _sort_out(
-    db: Path, sources: list[Source], experiment: str | None, report: IngestReport
-) -> tuple[list[Measured], list[str]]:
-    """The sources that need reading, and the ids of unchanged runs that need the new label."""
-    rows = []
-    if database.exists(db):
-        with database.reading(db) as connection:
-            rows = connection.execute(
-                "select path, stamp, source_path, has_experiment and experiment = ?, "
-                "run_id, run_name, simulations from run_sources inner join runs using (run_id)",
-                [experiment],
-            ).fetchall()
-    seen = {row[:2]: row[2:] for row in rows}
-    files = {}
-    for source in sources:
-        try:
-            files[str(source.path)] = Measured(source, *source.measure())
-        except InputError as error:
-            report.errors.append(error)
-    changed = {path for path, measured in files.items() if (path, measured.stamp) not in seen}
-    pending, to_label = [], []
-    for path, measured in files.items():
-        original, has_label, *run = seen.get((path, measured.stamp), (path, None))
-        if original in changed:  # A copy may stop being one when its original changes.
-            pending.append(measured)
-            continue
-        status: Status = "unchanged" if path == original else "copy"
-        report.runs.append(IngestedRun(measured.source.path, status, *run))
-        if not has_label:
-            to_label.append(run[0])
-    # A run's own file goes first, so that other files are compared with its latest state.
-    originals = {row[2] for row in rows}
-    pending.sort(key=lambda measured: str(measured.source.path) not in originals)
-    return pending, to_label
-
-
-def _rounds(sources: list[Measured]) -> Iterator[list[Measured]]:
-    group: list[Measured] = []
+def _rounds(stager: Stager, agenda: Agenda, report: IngestReport) -> Iterator[list[StagedRun]]:
+    """The runs to load in each transaction. What holds no run goes to the report."""
+    last_in_folder = {source.path.parent: source for source in agenda.to_read}
+    staged: list[StagedRun] = []
+    open_folders: set[Path] = set()
     size = 0
-    for measured in sources:
-        group.append(measured)
-        size += sum(measured.sizes)
-        if size >= _ROUND_BYTES or len(group) >= _ROUND_SOURCES:
-            yield group
-            group, size = [], 0
-    if group:
-        yield group
+    for source in agenda.to_read:
+        found = stager.stage(source)
+        if isinstance(found, InputError):
+            if source not in agenda.unasked:
+                is_skipped = isinstance(found, NotARunError) and not source.is_named
+                (report.skipped if is_skipped else report.errors).append(found)
+            found = []
+        for run in found:
+            # A file that an older reader stored as a run of its own stays one.
+            run.joins_folder &= str(run.path) not in agenda.homes
+            open_folders |= {run.path.parent} if run.joins_folder else set()
+        if open_folders and last_in_folder[source.path.parent] is source:
+            open_folders.discard(source.path.parent)
+        staged += found
+        size += sum(source.sizes)
+        if staged and not open_folders and (size >= _ROUND_BYTES or len(staged) >= _ROUND_SOURCES):
+            yield joined_by_folder(staged)
+            stager.discard_batches()
+            staged, size = [], 0
+    if staged:
+        yield joined_by_folder(staged)
 
 
-def _stage(stager: Stager, sources: list[Measured], report: IngestReport) -> list[StagedRun]:
-    staged = []
-    try:
-        for measured, result in zip(sources, stager.stage(sources), strict=True):
-            if isinstance(result, StagedRun):
-                staged.append(result)
-            elif isinstance(result, NotARunError) and not measured.source.is_named:
-                report.skipped.append(result)
-            else:
-                report.errors.append(result)
-    except OSError as error:
-        raise GdSqlError(
-            f"Cannot stage rows in {tempfile.gettempdir()}: {error.strerror}. "
-            "Free some space, or set TMPDIR to another folder."
-        ) from None
-    return staged
+def _label(connection: "DuckDBPyConnection", runs: list[IngestedRun], template: str) -> None:
+    wanted = {run.run_id for run in runs}
+    labels = {}
+    for run_id, model, path, is_folder in connection.execute(
+        "select run_id, agent_model, source_path, "
+        "source_path in (select folder from run_sources) from runs"
+    ).fetchall():
+        folder = Path(path) if is_folder else Path(path).parent
+        if run_id in wanted and (label := experiment_label(template, model, folder)):
+            labels[run_id] = label
+    set_experiments(connection, labels)

@@ -1,139 +1,175 @@
-"""Deciding which run of the warehouse each staged file belongs to."""
+"""Which run of the warehouse each staged run is: the three rules of docs/inputs.md."""
 
+import os
 from collections import defaultdict
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 
-import pyarrow as pa
 import xxhash
-from duckdb import DuckDBPyConnection
 
-from gd_sql.ingest.formats.records import Marks
-from gd_sql.ingest.formats.values import stable_hash
-from gd_sql.ingest.identity import TRANSCRIPT, Fingerprint, Relation, header_hash, relation
+from gd_sql.ingest.assembling import StagedRun
+from gd_sql.ingest.identity import Fingerprint, Launch, staged_fingerprint
 from gd_sql.ingest.outcomes import Status
-from gd_sql.ingest.staging import StagedRun
-from gd_sql.store.runs import CHOSEN
+
+_STATED = ("domain", "agent_model")
 
 
 @dataclass(eq=False)
 class KnownRun:
-    """A run in the warehouse, or on its way in, and what is to become of it."""
+    """A run in the warehouse, or on its way in. `files` are its own that held it when last seen."""
 
     run_id: str
     fingerprint: Fingerprint
+    files: list[str] = field(default_factory=list)
     stored_simulations: int | None = None
-    to_load: StagedRun | None = None
-    moved_to: StagedRun | None = None
-    absorbed_by: "KnownRun | None" = None
 
     @property
-    def survivor(self) -> "KnownRun":
-        return self.absorbed_by.survivor if self.absorbed_by else self
-
-    def status_of(self, file: StagedRun) -> Status:
-        if file is self.to_load:
-            return "added" if self.stored_simulations is None else "replaced"
-        if file is self.moved_to:
-            return "moved"
-        return "unchanged" if file.path == self.fingerprint.path else "copy"
+    def is_gone(self) -> bool:
+        return not any(map(os.path.exists, self.files))
 
 
-class RunIndex:
-    """The runs that the staged files could be related to, updated as each file is placed."""
+@dataclass(eq=False)
+class Placement:
+    """`is_loaded` says that the staged rows become the run's."""
 
-    def __init__(self, connection: DuckDBPyConnection, staged: list[StagedRun]) -> None:
-        self._ids = {row[0] for row in connection.execute("select run_id from runs").fetchall()}
-        self.runs = _stored_relatives(connection, staged) if self._ids else []
-        # A lone file needs no index, which for a large run would take much memory.
-        self._is_needed = bool(self.runs) or len(staged) > 1
+    run: KnownRun
+    status: Status
+    is_loaded: bool = False
+    keeps_its_turn: bool = True
+    """Whether ingested_at stays, which decides the copy of a conversation that pools take."""
+
+
+class Placer:
+    def __init__(self, known: Iterable[KnownRun], staged: list[StagedRun]) -> None:
+        self._ids: set[str] = set()
         self._by_clue: defaultdict[object, list[KnownRun]] = defaultdict(list)
-        for run in self.runs:
+        self._prints = {run: staged_fingerprint(run) for run in staged}
+        self._placed: dict[StagedRun, Placement] = {}
+        self._taken: set[KnownRun] = set()
+        self._gone: dict[Launch, list[KnownRun]] = {}
+        read = {str(source.path) for run in staged for source in run.sources}
+        for run in known:
+            # These files hold the run only if placing them shows that they still do.
+            if not read.isdisjoint(run.files):
+                run.files = []
             self._remember(run)
 
-    def place(self, staged: StagedRun) -> KnownRun:
-        new = _fingerprint(staged)
-        relatives = {run: None for c in self._clues(new) for run in self._by_clue.get(c, ())}
-        home, superseded = None, []
-        for old in sorted(relatives, key=lambda run: run.fingerprint.path != new.path):
-            found = None if old.absorbed_by else relation(new, old.fingerprint)
-            if found is None:
-                old.fingerprint.is_overwritten |= old.fingerprint.path == new.path
-            elif found is Relation.SUPERSEDES:
-                superseded.append(old)
-            elif not superseded:
-                if found is Relation.MOVED:
-                    old.fingerprint, old.moved_to = new, staged
-                return old
-        # A file may hold several known runs, such as the shards that it merges. The first lives on,
-        # unless it was only a loose part of this run.
-        for old in superseded:
-            if old.fingerprint.path == new.path or old.fingerprint.header_hash == new.header_hash:
-                home = home or old
-        if home is None:
-            home = KnownRun(self._fresh_id(new), new)
-            self.runs.append(home)
-        home.fingerprint, home.to_load, home.moved_to = new, staged, None
-        self._remember(home)
-        for old in superseded:
-            old.absorbed_by = None if old is home else home
-        return home
+    def place(self) -> dict[StagedRun, Placement]:
+        # A file at a stored run's own path is looked at before any other.
+        own = [run for run in self._prints if self._by_clue.get(run.path)]
+        for run in own:
+            if (same := self._same_run(run)) and same.fingerprint.path == run.path:
+                self._settle(run, same)
+        # A file that equals another run is that run, unless that run is replaced meanwhile.
+        while any([self._replace_at_path(run) for run in self._unplaced(own)]):  # noqa: C419
+            pass
+        for run in self._unplaced(self._prints):
+            if same := self._same_run(run):
+                self._settle(run, same)
+        for run in self._unplaced(self._prints):
+            if same := self._same_run(run):  # It may equal one that was added just now.
+                self._settle(run, same)
+            elif outgrown := self._outgrown_run(run):
+                self._load(run, outgrown, "replaced")
+            else:
+                self._load(run, KnownRun(self._fresh_id(run), self._prints[run]), "added")
+        return {run: self._placed[run] for run in self._prints}
 
-    def _fresh_id(self, new: Fingerprint) -> str:
-        digest = xxhash.xxh3_64(new.marks.tobytes(), seed=new.header_hash)
+    def _unplaced(self, runs: Iterable[StagedRun]) -> Iterable[StagedRun]:
+        return (run for run in runs if run not in self._placed)
+
+    def _same_run(self, staged: StagedRun) -> KnownRun | None:
+        """Rule 1. The same bytes are the same run even if an older reader saw other rows."""
+        new = self._prints[staged]
+        found = []
+        for run in (*self._by_clue.get(new.sha256, ()), *self._by_clue.get(new.content_sum, ())):
+            old = run.fingerprint
+            is_at_home = old.path == new.path
+            # A domain may be mended in place, but one file's domains are different runs.
+            fields = ("agent_model",) if is_at_home and staged.distinction is None else _STATED
+            if new.launch.contradicts(old.launch, *fields) or (is_at_home and run in self._taken):
+                continue
+            if (new.sha256 == old.sha256 and (is_at_home or old.is_stale)) or (
+                # Failures to start look alike in any run, so alone they need the same launch.
+                new.has_content_of(old) and (new.launch == old.launch or new.conversations)
+            ):
+                found.append(run)
+        return min(found, key=lambda run: run.fingerprint.path != new.path, default=None)
+
+    def _replace_at_path(self, staged: StagedRun) -> bool:
+        """Rule 2, for a run at the file's own path."""
+        if self._same_run(staged):
+            return False
+        new = self._prints[staged]
+        for run in reversed(self._by_clue[new.path]):
+            old = run.fingerprint
+            if run in self._taken or old.path != new.path:
+                continue
+            if (
+                new.launch == old.launch
+                if new.launch.has_header
+                else not new.launch.contradicts(old.launch, *_STATED)
+                and new.holds_conversations_of(old)
+            ):
+                self._load(staged, run, "replaced")
+                return True
+        return False
+
+    def _outgrown_run(self, staged: StagedRun) -> KnownRun | None:
+        """Rule 2, for a run whose path is gone. Of several, the file replaces the largest."""
+        new = self._prints[staged]
+        if not new.launch.has_header:
+            return None
+        if new.launch not in self._gone:
+            gone = [run for run in self._by_clue.get(new.launch, ()) if run.is_gone]
+            self._gone[new.launch] = sorted(gone, key=lambda run: -run.fingerprint.simulations)
+        for run in self._gone[new.launch]:
+            if run not in self._taken and new.holds_graded_conversations_of(run.fingerprint):
+                return run
+        return None
+
+    def _settle(self, staged: StagedRun, run: KnownRun) -> None:
+        """The file is this run: its own file, its new place, or a copy."""
+        new, old = self._prints[staged], run.fingerprint
+        is_at_home = new.path == old.path
+        if not is_at_home and (run in self._taken or not run.is_gone):
+            self._placed[staged] = Placement(run, "copy")
+            return
+        is_restated = new.header_hash != old.header_hash or not new.has_content_of(old)
+        # A run's rows follow its own file, which may differ in what identity leaves out.
+        is_edited = is_at_home and new.sha256 != old.sha256
+        is_loaded = (old.is_stale or is_restated or is_edited) and (
+            new.sha256 == old.sha256 or new.states_as_much_as(old)
+        )
+        status: Status = "unchanged" if is_at_home else "moved"
+        if is_at_home and is_loaded and (old.is_stale or is_restated):
+            status = "refreshed" if old.is_stale else "replaced"
+        if not is_loaded:
+            old.path, old.sha256 = new.path, new.sha256
+        self._take(staged, Placement(run, status, is_loaded))
+
+    def _load(self, staged: StagedRun, run: KnownRun, status: Status) -> None:
+        self._take(staged, Placement(run, status, is_loaded=True, keeps_its_turn=False))
+
+    def _take(self, staged: StagedRun, placement: Placement) -> None:
+        run = placement.run
+        self._placed[staged] = placement
+        self._taken.add(run)
+        run.files = [str(source.path) for source in staged.sources]
+        if placement.is_loaded:
+            run.fingerprint = self._prints[staged]
+        self._remember(run)
+
+    def _remember(self, run: KnownRun) -> None:
+        self._ids.add(run.run_id)
+        known = run.fingerprint
+        for clue in (known.path, known.sha256, known.content_sum, known.launch):
+            self._by_clue[clue].append(run)
+
+    def _fresh_id(self, staged: StagedRun) -> str:
+        digest = xxhash.xxh3_64(repr(self._prints[staged].launch).encode())
+        digest.update(staged.content.column("content_hash")[:1].tobytes())
         # The letter keeps spreadsheets from taking an id for a number.
         while (run_id := f"r{digest.hexdigest()[:11]}") in self._ids:
             digest.update(b"+")
-        self._ids.add(run_id)
         return run_id
-
-    def _clues(self, run: Fingerprint) -> list[object]:
-        return [run.path, run.sha256, *run.column(TRANSCRIPT)] if self._is_needed else []
-
-    def _remember(self, run: KnownRun) -> None:
-        for clue in self._clues(run.fingerprint):
-            self._by_clue[clue].append(run)
-
-
-def _fingerprint(staged: StagedRun) -> Fingerprint:
-    return Fingerprint(
-        staged.path,
-        staged.sha256,
-        header_hash(staged.header.run),
-        "created_at" in staged.header.run,
-        marks=staged.marks,
-        task_gold={task_id: task.gold_hash for task_id, task in staged.header.tasks.items()},
-    )
-
-
-def _stored_relatives(connection: DuckDBPyConnection, staged: list[StagedRun]) -> list[KnownRun]:
-    """The stored runs that are empty, or share a path or a conversation with a staged file."""
-    hashes = [h for run in staged for h in run.marks[TRANSCRIPT :: len(Marks._fields)]]
-    connection.register("staged", pa.table({"transcript_hash": pa.array(hashes, pa.int64())}))
-    rows = connection.execute(
-        """
-        select
-            run_id, simulations, source_path, source_sha256, header_hash, created_at is not null,
-            (run_id, source_path) not in (select (run_id, path) from run_sources)
-        from runs
-        where simulations = 0 or source_path in (select unnest(?::varchar[])) or run_id in (
-            select run_id from simulations semi join staged using (transcript_hash)
-        )
-        order by first_key
-        """,
-        [[str(run.path) for run in staged]],
-    ).fetchall()
-    if not rows:
-        return []
-    prints = {run_id: Fingerprint(Path(path), *rest) for run_id, _, path, *rest in rows}
-    for run_id, simulation_id, *marks in connection.execute(
-        "select run_id, simulation_id, transcript_hash, content_hash, has_transcript "
-        f"from simulations where {CHOSEN}",
-        [list(prints)],
-    ).fetchall():
-        prints[run_id].marks.extend(Marks(stable_hash(simulation_id), *marks))
-    for run_id, task_id, gold_hash in connection.execute(
-        f"select run_id, task_id, gold_hash from tasks where {CHOSEN}", [list(prints)]
-    ).fetchall():
-        prints[run_id].task_gold[task_id] = gold_hash
-    return [KnownRun(run_id, prints[run_id], simulations) for run_id, simulations, *_ in rows]

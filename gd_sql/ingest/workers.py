@@ -1,24 +1,35 @@
-"""Where reading jobs run: in this process, in local processes, or on a Dask cluster."""
+"""Local processes that run reading jobs.
 
-import multiprocessing
+multiprocessing's pools do not serve here: they import the caller's script again unless they fork,
+and cannot be stopped in the middle of a job.
+"""
+
 import os
+import pickle
 import signal
+import subprocess
 import sys
 import threading
-from collections import deque
-from collections.abc import Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from queue import SimpleQueue
+from typing import IO, NoReturn
 
-from gd_sql._version import __version__
 from gd_sql.errors import GdSqlError
-from gd_sql.ingest.formats.parts import Job, JobResult, run_job
+from gd_sql.ingest.parts import Job, JobResult, run_job
 
-# Forked workers start at once and do not import the caller's script again. Others take a while.
-CAN_FORK = sys.platform == "linux"
-_JOBS_WORTH_A_POOL = 2 if CAN_FORK else 12
+Submit = Callable[[Job], Callable[[], JobResult]]
+"""Starts a job, and gives the function that waits for its result."""
+
 _MAX_DEFAULT_WORKERS = 8
-_CLUSTER_JOBS_IN_FLIGHT = 64
+_MAX_WORKERS = 60
+# A new interpreter takes as long to start as several jobs take to read.
+_JOBS_WORTH_SPAWNING = 8
+_SERVE = (
+    "import sys; from gd_sql.ingest.workers import serve; "
+    "serve(sys.stdin.buffer, sys.stdout.buffer)"
+)
 
 
 def default_workers() -> int:
@@ -26,73 +37,148 @@ def default_workers() -> int:
     return min(cores or 1, _MAX_DEFAULT_WORKERS)
 
 
-def run_jobs(jobs: Sequence[Job], workers: int, scheduler: str | None) -> Iterator[JobResult]:
-    """The jobs' results, in the jobs' order."""
-    if scheduler is not None:
-        return _on_cluster(jobs, scheduler)
-    if workers > 1 and len(jobs) >= _JOBS_WORTH_A_POOL:
-        return _in_pool(jobs, min(workers, len(jobs)))
-    return map(run_job, jobs)
+def can_fork() -> bool:
+    """Only a process with no other thread, in Python or in a library, is safe to fork."""
+    with suppress(OSError):
+        return sys.platform == "linux" and len(os.listdir("/proc/self/task")) == 1  # noqa: PTH208
+    return False
 
 
-def _in_order(executor: Executor, jobs: Sequence[Job], in_flight: int) -> Iterator[JobResult]:
-    pending: deque[Future[JobResult]] = deque()
-    for job in jobs:
-        pending.append(executor.submit(run_job, job))
-        if len(pending) >= in_flight:
-            yield pending.popleft().result()
-    while pending:
-        yield pending.popleft().result()
+@contextmanager
+def local_workers(wanted: int, jobs: int) -> Iterator[Submit]:
+    """Enter this before the warehouse is opened. Few jobs are run in this process."""
+    count, is_forked = min(wanted, jobs, _MAX_WORKERS), can_fork()
+    if count < 2 or (not is_forked and jobs < _JOBS_WORTH_SPAWNING):
+        yield lambda job: lambda: run_job(job)
+        return
+    workers = [_Worker() for _ in range(count)]
+    idle: SimpleQueue[_Worker] = SimpleQueue()
+    threads = ThreadPoolExecutor(count)
 
+    def run(job: Job) -> JobResult:
+        worker = idle.get()
+        try:
+            return worker.run(job)
+        finally:
+            idle.put(worker)
 
-def _in_pool(jobs: Sequence[Job], workers: int) -> Iterator[JobResult]:
-    context = multiprocessing.get_context("fork" if CAN_FORK else "spawn")
-    pool = ProcessPoolExecutor(workers, context, _start_worker)
+    def submit(job: Job) -> Callable[[], JobResult]:
+        for worker in workers:
+            if not worker.is_started:  # Only now, since unchanged files make no jobs.
+                worker.spawn()
+        future = threads.submit(run, job)
+        return lambda: _awaited(future)
+
     try:
-        yield from _in_order(pool, jobs, len(jobs))
-    except BrokenExecutor:
-        raise GdSqlError(
-            "A reading process died, perhaps for lack of memory. Try again with --workers 1."
-        ) from None
+        for worker in workers:
+            if is_forked:
+                worker.fork(workers)
+            idle.put(worker)
+        yield submit
     finally:
-        pool.shutdown(cancel_futures=True)
+        threads.shutdown(wait=False, cancel_futures=True)
+        for worker in workers:
+            worker.kill()
+        threads.shutdown()
+        for worker in workers:
+            worker.close()
 
 
-def _start_worker() -> None:
+def _awaited(future: "Future[JobResult]") -> JobResult:
+    while True:
+        with suppress(TimeoutError):  # On Windows, Ctrl-C does not break a wait with no limit.
+            return future.result(timeout=0.2)
+
+
+class _Worker:
+    def __init__(self) -> None:
+        self._pipes: list[IO[bytes]] = []
+        self._forked: int | None = None
+        self._spawned: subprocess.Popen[bytes] | None = None
+
+    @property
+    def is_started(self) -> bool:
+        return bool(self._pipes)
+
+    def fork(self, siblings: "list[_Worker]") -> None:
+        assert sys.platform == "linux"
+        (jobs_in, jobs_out), (results_in, results_out) = os.pipe(), os.pipe()
+        self._pipes = [os.fdopen(jobs_out, "wb"), os.fdopen(results_in, "rb")]
+        if not (pid := os.fork()):
+            try:
+                for worker in siblings:
+                    worker.close()
+                serve(os.fdopen(jobs_in, "rb"), os.fdopen(results_out, "wb"))
+            finally:
+                os._exit(1)
+        self._forked = pid
+        os.close(jobs_in)
+        os.close(results_out)
+
+    def spawn(self) -> None:
+        self._spawned = process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _SERVE],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(os.path.abspath(p) for p in sys.path)},  # noqa: PTH100
+        )
+        assert process.stdin and process.stdout
+        self._pipes = [process.stdin, process.stdout]
+
+    def run(self, job: Job) -> JobResult:
+        jobs, results = self._pipes
+        try:
+            _send(job, jobs)
+            result: JobResult | Exception = pickle.load(results)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            raise GdSqlError(
+                "A reading process died, perhaps for lack of memory. Try again with --workers 1."
+            ) from None
+        if isinstance(result, Exception):
+            raise result
+        return result
+
+    def kill(self) -> None:
+        if self._spawned:
+            self._spawned.kill()
+            self._spawned.wait()
+        elif self._forked and sys.platform == "linux":
+            with suppress(OSError):
+                os.kill(self._forked, signal.SIGKILL)
+                os.waitpid(self._forked, 0)
+
+    def close(self) -> None:
+        for pipe in self._pipes:
+            with suppress(OSError):
+                pipe.close()
+
+
+def serve(jobs: IO[bytes], results: IO[bytes]) -> NoReturn:
+    """A worker's life. It ends the moment that its parent does, even in the middle of a job."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    # With NumPy at hand PyArrow imports it and pandas, which takes as long as ten jobs.
+    sys.modules.setdefault("numpy", None)  # type: ignore[arg-type]
+    import gd_sql.ingest.rows.columns  # noqa: F401 - on Windows, not while a thread reads a pipe
+
+    waiting: SimpleQueue[Job] = SimpleQueue()
+
+    def listen() -> None:
+        try:
+            while True:
+                waiting.put(pickle.load(jobs))
+        finally:
+            os._exit(0)
+
+    threading.Thread(target=listen, daemon=True).start()
+    while True:
+        try:
+            result: JobResult | Exception = run_job(waiting.get())
+        except Exception as error:
+            result = error
+        _send(result, results)
 
 
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def _installed_version() -> str:
-    return __version__
-
-
-def _on_cluster(jobs: Sequence[Job], scheduler: str) -> Iterator[JobResult]:
-    try:
-        from distributed import Client
-    except ImportError:
-        raise GdSqlError(
-            '--scheduler needs Dask. In the gd-sql checkout, run: pip install ".[cluster]"'
-        ) from None
-    try:
-        with Client(scheduler, timeout=10, set_as_default=False) as client:
-            client.wait_for_workers(1, timeout=60)
-            if others := set(client.run(_installed_version).values()) - {__version__}:
-                raise GdSqlError(
-                    f"The workers run gd-sql {min(others)}, but this is {__version__}."
-                )
-            # Workers need not see this machine's disk, so their batches come back as bytes.
-            remote = [replace(job, spool=None) for job in jobs]
-            with client.get_executor(pure=False) as executor:
-                yield from _in_order(executor, remote, _CLUSTER_JOBS_IN_FLIGHT)
-    except GdSqlError:
-        raise
-    except Exception as error:  # Dask passes on whatever a scheduler or worker raised.
-        cause = (str(error) or type(error).__name__).splitlines()[0]
-        raise GdSqlError(f"The Dask cluster at {scheduler} failed: {cause}") from None
+def _send(message: object, pipe: IO[bytes]) -> None:
+    pipe.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
+    pipe.flush()

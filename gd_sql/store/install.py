@@ -10,11 +10,12 @@ from duckdb import DuckDBPyConnection
 from gd_sql._version import __version__
 from gd_sql.errors import WarehouseError
 from gd_sql.store.definitions import SQL_DIR, definitions, read_sql
+from gd_sql.store.meanings import MEANING_FILES, derive_again
 from gd_sql.store.quoting import identifier, literal
 
 # To change a table, raise this and add sql/migrations/<new version>.sql.
 FORMAT_VERSION = 2
-_SEEDED_TABLES = ("tool_catalogue", "built_in_equivalences")
+_SEEDED_TABLES = ("tool_catalogue", "built_in_equivalences", "built_in_rejections")
 
 HERE = "database_name = current_database() and schema_name = 'main'"
 _OBJECTS = f"""
@@ -50,6 +51,7 @@ def _release(version: str) -> list[int]:
 def definitions_hash() -> str:
     texts = [definition.sql for definition in definitions().values()]
     texts += [read_sql(f"seeds/{table}.csv") for table in _SEEDED_TABLES]
+    texts += map(read_sql, MEANING_FILES)
     return xxhash.xxh3_128_hexdigest("".join(texts).encode())
 
 
@@ -62,6 +64,8 @@ def install(connection: DuckDBPyConnection, installed: Installed | None = None) 
         lines = (SQL_DIR / "seeds" / f"{table}.csv").read_text(encoding="utf-8").splitlines()
         rows = (", ".join(literal(c) if c else "null" for c in row.split(",")) for row in lines[1:])
         connection.execute(f"delete from {table}; insert into {table} values ({'), ('.join(rows)})")
+    if installed:
+        derive_again(connection)
     _comment(connection)
     connection.execute("delete from warehouse_info")
     connection.execute(
@@ -83,6 +87,10 @@ def _clear_for_upgrade(connection: DuckDBPyConnection, installed: Installed) -> 
             connection.execute(f"drop {kind} {identifier(name)}")
     for version in range(installed.format_version + 1, FORMAT_VERSION + 1):
         connection.execute(read_sql(f"migrations/{version}.sql"))
+    if installed.format_version == 1:
+        from gd_sql.store.rehashing import rehash_format_1
+
+        rehash_format_1(connection)
 
 
 def _comment(connection: DuckDBPyConnection) -> None:

@@ -1,6 +1,7 @@
 """Finding, relabelling and removing the runs in a warehouse."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from typing import NamedTuple
 from duckdb import DuckDBPyConnection
 
 from gd_sql.errors import QueryError
+from gd_sql.store.quoting import literal_list, require_text
 
 SIMULATION_TABLES = (
     "simulations",
@@ -17,7 +19,7 @@ SIMULATION_TABLES = (
     "action_checks",
     "outcome_checks",
 )
-RUN_TABLES = ("runs", "run_sources", "run_tools", "tasks", "task_actions")
+RUN_TABLES = ("runs", "run_sources", "run_policies", "run_tools", "tasks", "task_actions")
 
 CHOSEN = "run_id in (select unnest(?::varchar[]))"
 
@@ -49,12 +51,24 @@ def matching(runs: list[Run], wanted: Sequence[str], noun: str, *fields: str) ->
         by_label = labelled | by_label
     found: dict[Run, None] = {}
     for name in wanted:
-        labels = [name] if name in by_label else [n for n in by_label if fnmatchcase(n, name)]
+        labels = [name] if name in by_label else _fitting(name, by_label)
         if not labels:
             hint = suggestion(name, by_label) or " `gd-sql runs` lists them."
             raise QueryError(f"No {noun} is named {name}.{hint}")
         found.update((run, None) for label in labels for run in by_label[label])
     return list(found)
+
+
+def _fitting(pattern: str, labels: Iterable[str]) -> list[str]:
+    """Tables shorten a long name with "..." in its middle, and such a name may be pasted back."""
+    start, dots, end = pattern.partition("...")
+    if not dots:
+        return [label for label in labels if fnmatchcase(label, pattern)]
+    shortened = re.compile(".*".join(map(re.escape, [start, *end.split("...")])), re.DOTALL)
+    found = [label for label in labels if shortened.fullmatch(label)]
+    if len(found) > 1:
+        raise QueryError(f"{pattern} fits {len(found)} names, such as {found[0]} and {found[1]}.")
+    return found
 
 
 def named(connection: DuckDBPyConnection, names: Sequence[str]) -> list[Run]:
@@ -69,25 +83,56 @@ def suggestion(name: str, known: Iterable[str]) -> str:
 def check_label(label: str) -> None:
     if not label.strip():
         raise QueryError("A name cannot be empty.")
+    require_text(label)
+
+
+def lacking_facts(connection: DuckDBPyConnection) -> str | None:
+    """A sentence on the runs that were stored before format 2, if there are any."""
+    rows = connection.execute("select run_name from runs where reader_version is null").fetchall()
+    if not rows:
+        return None
+    subject = f"{rows[0][0]} was" if len(rows) == 1 else f"{len(rows):,} runs were"
+    return (
+        f"{subject} read by an older gd-sql, which kept no reward breakdown, failed checks or "
+        "preloaded history, so causes and scores may be off until `gd-sql ingest` of the same "
+        "files fills them in."
+    )
 
 
 def delete_runs(connection: DuckDBPyConnection, run_ids: list[str]) -> None:
-    for table in (*SIMULATION_TABLES, *RUN_TABLES) if run_ids else ():
+    if not run_ids:
+        return
+    # A file may hold other runs too, and must not pass for unchanged on their account.
+    connection.execute(
+        "update run_sources set stamp = '' "
+        f"where path in (select path from run_sources where {CHOSEN})",
+        [run_ids],
+    )
+    for table in (*SIMULATION_TABLES, *RUN_TABLES):
         connection.execute(f"delete from {table} where {CHOSEN}", [run_ids])
 
 
 def set_experiment(connection: DuckDBPyConnection, run_ids: list[str], label: str) -> None:
-    """An empty label makes each run its own experiment again."""
-    if connection.execute(
-        f"from runs where run_name = ? and not has_experiment and not {CHOSEN}", [label, run_ids]
-    ).fetchall():
-        raise QueryError(
-            f"A run is already named {label}, and would be pooled with these. Choose another name, "
-            f'or first label it too: gd-sql rename "{label}" --experiment "{label}"'
-        )
+    set_experiments(connection, dict.fromkeys(run_ids, label))
+
+
+def set_experiments(connection: DuckDBPyConnection, labels: Mapping[str, str]) -> None:
+    """Label runs by their ids. An empty label makes a run its own experiment again."""
+    for label in (wanted := set(labels.values())):
+        require_text(label)
+    unlabelled = connection.execute("select run_id, run_name from runs where not has_experiment")
+    for run_id, label in unlabelled.fetchall():
+        if label in wanted and run_id not in labels:
+            raise QueryError(
+                f"A run is already named {label}, and would be pooled with these. Choose another "
+                f'name, or first label it too: gd-sql rename "{label}" --experiment "{label}"'
+            )
     connection.execute(
-        f"update runs set experiment = coalesce(?, run_name), has_experiment = ? where {CHOSEN}",
-        [label or None, bool(label), run_ids],
+        "update runs set experiment = coalesce(nullif(label, ''), run_name), "
+        "has_experiment = label != '' "
+        f"from (select unnest({literal_list(labels)}) as id, "
+        f"unnest({literal_list(labels.values())}) as label) "
+        "where run_id = id and (has_experiment, experiment) != (true, label)"
     )
 
 

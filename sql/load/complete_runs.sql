@@ -6,7 +6,7 @@ select
     task_actions.* exclude (task_id)
 from task_actions
 inner join placed using (run_id, task_id)
-where placed.gold_source is null
+where placed.takes_task_gold
 order by placed.simulation_key, task_actions.gold_index;
 
 -- A check states the type of the name that was called, so a dispatcher's types no inner tool.

@@ -10,6 +10,8 @@
 -- prompt_tokens: Tokens that the model read.
 -- completion_tokens: Tokens that the model wrote.
 -- is_preloaded: Whether it is part of the task's message history, which the agent did not write.
+-- call_id: For a tool result, the id of the call that it says it answers.
+-- requestor: For a tool result, who made the call: assistant or user.
 create table if not exists messages ( -- noqa: PRS
     simulation_key bigint not null,
     run_id varchar not null,
@@ -23,5 +25,7 @@ create table if not exists messages ( -- noqa: PRS
     cost double,
     prompt_tokens bigint,
     completion_tokens bigint,
-    is_preloaded boolean
+    is_preloaded boolean,
+    call_id varchar using compression zstd,
+    requestor varchar
 );

@@ -1,4 +1,4 @@
--- One row per run: a results file or directory.
+-- One row per run: a results file or directory, or one domain of a file that holds several.
 --
 -- run_id: Identifies the run. Derived from its content when first ingested, and kept when it
 --   grows, moves or is renamed.
@@ -22,12 +22,12 @@
 -- created_at: The file's own timestamp.
 -- simulations: Number of simulations.
 -- first_key: The simulation_key of the run's first simulation. The others follow it.
--- source_format: tau2, tau2_directory, simulation or tau1.
+-- source_format: The format that it was read from, such as tau2, tau2_directory or tau1.
 -- source_path: Where the run was last read from.
 -- source_bytes: Size of the source on disk.
 -- source_sha256: SHA-256 of the source file. For a directory, of its files' digests in order.
--- header_hash: Hash of the timestamp, domain, models and settings, used to recognise the run.
--- ingested_at: When the rows were loaded, in UTC.
+-- header_hash: Hash of the timestamp, domain, models, settings, policy and tasks.
+-- ingested_at: When the run was added or last replaced, in UTC.
 -- retrieval_variant: How the agent searches the knowledge base, in domains that have one.
 -- reader_version: Version of the reader that read the run. Null if format 1 stored it.
 -- was_shown_gold: Whether the agent was given the gold actions (llm_agent_gt).

@@ -15,13 +15,15 @@
 -- agent_cost: Cost of the agent's model calls, in US dollars.
 -- user_cost: Cost of the simulated user's model calls, in US dollars.
 -- messages: Number of messages.
--- turns: Number of assistant messages, and at least 1 if there is a call.
+-- turns: Number of assistant messages that are not preloaded, and at least 1 if there is a call.
 -- has_transcript: Whether the file holds any message or tick of the simulation.
 -- gold_source: Where the gold comes from: checks or task. Null if it is unknown.
 -- transcript_hash: Hash of the id, task, trial, start time and conversation.
--- content_hash: Hash of everything stored about the simulation, grades included.
+-- content_hash: Hash of the conversation, the reward and the action checks.
 -- reward_basis: The kinds of check that make up the reward, such as DB and COMMUNICATE.
 -- reward_breakdown: The reward of each kind of check, as a JSON object.
+-- preloaded_messages: How many of its first messages are its task's message history.
+-- grading_hash: Hash of content_hash and every other grade. Null if format 1 stored it.
 create table if not exists simulations (
     simulation_key bigint not null,
     run_id varchar not null,
@@ -46,5 +48,7 @@ create table if not exists simulations (
     transcript_hash bigint not null,
     content_hash bigint not null,
     reward_basis varchar[],
-    reward_breakdown json
+    reward_breakdown json,
+    preloaded_messages integer,
+    grading_hash bigint
 );

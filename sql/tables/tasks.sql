@@ -6,6 +6,7 @@
 -- instructions: The simulated user's instructions.
 -- ticket: The request that the agent gets in solo mode.
 -- gold_hash: Hash of the gold actions. Null if they are unknown.
+-- preloaded_messages: Number of messages in the history that the task's conversations open with.
 create table if not exists tasks ( -- noqa: PRS
     run_id varchar not null,
     task_id varchar not null,
@@ -13,5 +14,6 @@ create table if not exists tasks ( -- noqa: PRS
     persona varchar,
     instructions varchar using compression zstd,
     ticket varchar,
-    gold_hash bigint
+    gold_hash bigint,
+    preloaded_messages integer
 );

@@ -1,11 +1,13 @@
 -- One row per tool call in a transcript, by the agent or the user.
 --
 -- call_index: Place of the call among its conversation's calls, from 1.
--- turn: The assistant message that made the call or came last before it, from 1.
+-- turn: The assistant message that made the call or came last before it, from 1. Preloaded
+--   messages are not counted.
 -- call_id: The call's id in the file. Ids may repeat or be empty.
 -- requestor: Who makes the call: assistant or user.
 -- result_index: The message_index of the call's result. Null if it has none.
--- is_rejected: Whether the result is flagged as an error, or starts with Error or Unknown action.
+-- is_rejected: Whether the result is flagged as an error, is a JSON object that opens with a
+--   text-valued "error", or starts with a prefix in built_in_rejections or user_rejections.
 -- name: The name that was called, which may be a dispatcher's.
 -- tool: The tool: the name, or the tool inside a dispatcher.
 -- arguments: The arguments as written, with keys sorted.

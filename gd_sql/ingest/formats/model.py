@@ -1,5 +1,6 @@
-"""The fields of a tau2-bench simulation that gd-sql reads. Other formats convert to these."""
+"""The facts that every format yields. They have tau2-bench's shape, so its files decode to them."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
@@ -12,8 +13,10 @@ Content = str | list[Any] | dict[str, Any] | None
 
 
 class Call(Struct, gc=False):
+    """`arguments` is an object, or JSON text of one. Anything else is stored as unreadable."""
+
     name: str
-    arguments: dict[str, Any] | str
+    arguments: Any
     id: str | None = None
     requestor: Requestor | None = None
 
@@ -38,6 +41,8 @@ AnyRawData = (
 
 
 class Message(Struct, gc=False):
+    """A tool's result has the role `tool`, and the id of the call that it answers."""
+
     role: str
     content: Content = None
     tool_calls: list[Call] | None = None
@@ -49,6 +54,7 @@ class Message(Struct, gc=False):
     reasoning: Any = None
     raw_data: AnyRawData = None
     tool_messages: "list[Message] | None" = None
+    id: Any = None
 
 
 class Tick(Struct, gc=False):
@@ -80,10 +86,39 @@ class DbCheck(Struct, gc=False):
     db_match: bool | None = None
 
 
+class CommunicateCheck(Struct, gc=False):
+    info: Any = None
+    met: bool | None = None
+    justification: Any = None
+
+
+class EnvAssertion(Struct, gc=False):
+    func_name: str | None = None
+    arguments: Any = None
+    assert_value: Any = True
+    message: Any = None
+
+
+class EnvAssertionCheck(Struct, gc=False):
+    env_assertion: EnvAssertion | None = None
+    met: bool | None = None
+
+
+class NlAssertionCheck(Struct, gc=False):
+    nl_assertion: Any = None
+    met: bool | None = None
+    justification: Any = None
+
+
 class RewardInfo(Struct, gc=False):
     reward: float | None = None
     action_checks: list[ActionCheck] | None = None
     db_check: DbCheck | None = None
+    communicate_checks: list[CommunicateCheck] | None = None
+    env_assertions: list[EnvAssertionCheck] | None = None
+    nl_assertions: list[NlAssertionCheck] | None = None
+    reward_basis: list[str] | None = None
+    reward_breakdown: dict[str, Any] | None = None
 
 
 class Simulation(Struct, gc=False):
@@ -101,8 +136,69 @@ class Simulation(Struct, gc=False):
     mode: str | None = None
     messages: list[Message] | None = None
     ticks: list[Tick] | None = None
+    policy: Any = None
 
-    def __post_init__(self) -> None:
-        for field in ("task_id", "trial", "seed"):
-            if type(value := getattr(self, field)) is float:
-                setattr(self, field, int(value))
+
+class Description(Struct, gc=False):
+    purpose: str | None = None
+
+
+class UserScenario(Struct, gc=False):
+    persona: str | dict[str, Any] | None = None
+    instructions: str | dict[str, Any] | None = None
+
+
+class InitialState(Struct, gc=False):
+    message_history: list[Message] | None = None
+
+
+class EvaluationCriteria(Struct, gc=False):
+    actions: list[Action] | None = None
+
+
+class Task(Struct, gc=False):
+    id: str | Whole | None = None
+    description: Description | str | None = None
+    user_scenario: UserScenario | None = None
+    ticket: str | None = None
+    evaluation_criteria: EvaluationCriteria | None = None
+    initial_state: InitialState | None = None
+
+
+class RunFacts(Struct, kw_only=True, gc=False):
+    """Each field but `policy` is a column of `runs`. Give llm_args whole: they are filtered."""
+
+    domain: str | None = None
+    agent_model: str | None = None
+    agent_implementation: str | None = None
+    agent_llm_args: dict[str, Any] | None = None
+    user_model: str | None = None
+    user_implementation: str | None = None
+    user_llm_args: dict[str, Any] | None = None
+    num_trials: int | None = None
+    max_steps: int | None = None
+    max_errors: int | None = None
+    seed: int | None = None
+    git_commit: str | None = None
+    created_at: str | None = None
+    retrieval_variant: str | None = None
+    policy: str | None = None
+
+
+class Entry(Struct, gc=False):
+    """One simulation, with the task and the facts of its run if the record carries them.
+
+    The entries of a file make one run for each domain and agent model that they state.
+    """
+
+    simulation: Simulation
+    task: Task | None = None
+    run: RunFacts | None = None
+
+
+class Header(Struct, gc=False):
+    """What a file says of all its entries. `index` names those that lie in files of their own."""
+
+    run: RunFacts | None = None
+    tasks: Sequence[Task] = ()
+    index: Sequence[str] = ()

@@ -1,33 +1,32 @@
-"""tau-bench v1 results, converted to tau2's shape."""
+"""tau-bench v1: records of {task_id, reward, info, traj, trial}."""
 
 from typing import Any
 
 import msgspec
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
-from gd_sql.ingest.formats import tau2
-from gd_sql.ingest.formats.header import EvaluationCriteria, Task, UserScenario
-from gd_sql.ingest.formats.values import optional_text
+from gd_sql.ingest.formats import openai
+from gd_sql.ingest.formats.interface import Format
+from gd_sql.ingest.formats.model import (
+    Action,
+    Call,
+    CommunicateCheck,
+    Content,
+    DbCheck,
+    Entry,
+    EvaluationCriteria,
+    Message,
+    RewardInfo,
+    Simulation,
+    Task,
+    UserScenario,
+    Whole,
+)
+from gd_sql.ingest.formats.values import decode, id_text, text_or_none
+from gd_sql.ingest.limits import Unreadable
 
 _RESULT_PREFIX = "API output:"
 _SPEECH = "respond"
-
-
-class _Function(Struct, gc=False):
-    name: str
-    arguments: dict[str, Any] | str
-
-
-class _Call(Struct, gc=False):
-    function: _Function
-    id: str | None = None
-
-
-class _Message(Struct, gc=False):
-    role: str
-    content: tau2.Content = None
-    tool_calls: list[_Call] | None = None
-    reasoning_content: Any = None
 
 
 class _Action(Struct, gc=False):
@@ -40,16 +39,31 @@ class _Task(Struct, gc=False):
     instruction: str | None = None
 
 
+class _Checks(Struct, gc=False):
+    """`r_actions` compares the databases. A task with outputs has `r_outputs` in its place."""
+
+    r_actions: float | bool | None = None
+    r_outputs: float | bool | None = None
+    outputs: dict[str, bool | None] | None = None
+
+
+class _Grading(Struct, gc=False):
+    """Its `actions` are left unread: they hold replayed gold, not only the agent's calls."""
+
+    info: _Checks | None = None
+
+
 class _Info(Struct, gc=False):
     task: _Task | None = None
     error: Any = None
     user_cost: float | None = None
+    reward_info: _Grading | UnsetType | None = UNSET
 
 
-class Result(Struct, gc=False):
-    traj: list[_Message] | None
-    task_id: str | tau2.Whole | None = None
-    trial: tau2.Whole | None = None
+class _Result(Struct, gc=False):
+    traj: list[openai.ChatMessage] | None
+    task_id: str | Whole | None = None
+    trial: Whole | None = None
     reward: float | None = None
     info: _Info | None = None
 
@@ -59,50 +73,55 @@ class _TextAction(Struct, gc=False):
     arguments: Any
 
 
-def convert(result: Result) -> tuple[tau2.Simulation, Task | None]:
-    """The simulation, and the task that it carries."""
+def _entry(result: _Result) -> Entry:
     info = result.info or _Info()
-    simulation = tau2.Simulation(
+    messages = openai.messages(result.traj or [])
+    if not any(message.tool_calls for message in messages):
+        _read_calls_from_text(messages)
+    simulation = Simulation(
         task_id=result.task_id,
         trial=result.trial,
-        termination_reason=None if info.error is None else "infrastructure_error",
+        termination_reason=_termination_reason(info),
         user_cost=info.user_cost,
-        reward_info=tau2.RewardInfo(reward=result.reward),
-        messages=_messages(result.traj or []),
+        reward_info=_grades(result.reward, info),
+        messages=messages,
     )
     if result.task_id is not None and result.trial is not None:
-        simulation.id = f"task-{simulation.task_id}-trial-{simulation.trial}"
-    if info.task is None:
-        return simulation, None
+        simulation.id = f"task-{id_text(result.task_id)}-trial-{id_text(result.trial)}"
+    if messages and messages[0].role == "system":
+        simulation.policy = text_or_none(messages[0].content)
+    return Entry(simulation, info.task and _task(info.task))
+
+
+def _termination_reason(info: _Info) -> str | None:
+    if info.error is not None:
+        return "infrastructure_error"
+    # The benchmark grades a conversation when it ends, so an ungraded one ran out of steps.
+    return "max_steps" if info.reward_info is None else None
+
+
+def _grades(reward: float | None, info: _Info) -> RewardInfo:
+    checks = (info.reward_info.info if info.reward_info else None) or _Checks()
+    rewards = {"DB": checks.r_actions, "COMMUNICATE": checks.r_outputs}
+    return RewardInfo(
+        reward=reward,
+        db_check=None if checks.r_actions is None else DbCheck(checks.r_actions == 1),
+        communicate_checks=[CommunicateCheck(*each) for each in (checks.outputs or {}).items()],
+        reward_breakdown={k: float(v) for k, v in rewards.items() if v is not None} or None,
+    )
+
+
+def _task(task: _Task) -> Task:
     gold = None
-    if info.task.actions is not None:
-        gold = [tau2.Action(a.name, a.kwargs) for a in info.task.actions if a.name != _SPEECH]
-    return simulation, Task(
-        id=optional_text(simulation.task_id),
-        user_scenario=UserScenario(instructions=info.task.instruction),
+    if task.actions is not None:
+        gold = [Action(a.name, a.kwargs) for a in task.actions if a.name != _SPEECH]
+    return Task(
+        user_scenario=UserScenario(instructions=task.instruction),
         evaluation_criteria=EvaluationCriteria(gold),
     )
 
 
-def _messages(trajectory: list[_Message]) -> list[tau2.Message]:
-    messages = [
-        tau2.Message(
-            message.role,
-            message.content,
-            [
-                tau2.Call(c.function.name, c.function.arguments, c.id)
-                for c in message.tool_calls or ()
-            ],
-            reasoning=message.reasoning_content,
-        )
-        for message in trajectory
-    ]
-    if not any(message.tool_calls for message in messages):
-        _read_calls_from_text(messages)
-    return messages
-
-
-def _read_calls_from_text(messages: list[tau2.Message]) -> None:
+def _read_calls_from_text(messages: list[Message]) -> None:
     """Turn an act or react agent's actions into calls, and their answers into results."""
     for message, reply in zip(messages, [*messages[1:], None], strict=False):
         if message.role != "assistant" or not (call := _call_in(message.content)):
@@ -116,15 +135,25 @@ def _read_calls_from_text(messages: list[tau2.Message]) -> None:
             reply.content = reply.content.removeprefix(_RESULT_PREFIX).removeprefix(" ")
 
 
-def _call_in(content: tau2.Content) -> tau2.Call | None:
+def _call_in(content: Content) -> Call | None:
     if not isinstance(content, str):
         return None
     try:
-        action = msgspec.json.decode(content.rpartition("Action:")[2].strip(), type=_TextAction)
-    except (msgspec.DecodeError, RecursionError):
+        action = decode(content.rpartition("Action:")[2].strip(), _TextAction)
+    except Unreadable:
         return None
     if action.name == _SPEECH:
         return None
     if isinstance(action.arguments, dict):
-        return tau2.Call(action.name, action.arguments)
-    return tau2.Call(action.name, msgspec.json.encode(action.arguments).decode())
+        return Call(action.name, action.arguments)
+    return Call(action.name, msgspec.json.encode(action.arguments).decode())
+
+
+FORMAT = Format(
+    name="tau1",
+    title="a tau-bench v1 record",
+    needs=("traj",),
+    usual=("task_id", "reward", "info", "trial"),
+    record=_Result,
+    convert=_entry,
+)

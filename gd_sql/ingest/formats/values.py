@@ -1,61 +1,92 @@
-"""Single values as the tables hold them: times, text and hashes."""
+"""Decoding one value, as leniently as Python's json module wrote it."""
 
-from datetime import UTC, datetime
-from typing import Any
+import json
+import math
+import re
+from functools import cache
+from typing import Any, TypeVar
 
 import msgspec
-import xxhash
 
-from gd_sql.ingest.formats.limits import Unreadable
-from gd_sql.ingest.formats.tau2 import Content, RawData
+from gd_sql.ingest.limits import Unreadable
 
-_pack = msgspec.msgpack.Encoder().encode
+T = TypeVar("T")
+Text = bytes | bytearray | memoryview | msgspec.Raw | str
+
+NOT_UTF8 = "the text is not UTF-8. Name its encoding with --encoding, such as gbk, cp1252 or utf-16"
+TOO_DEEP = "nested more deeply than the limit"
+
+# Under these keys a number that is not finite must stay apart from null, which gold may hold.
+_ARGUMENT_KEYS = ("arguments", "kwargs")
+_HALF_PAIR = re.compile("[\ud800-\udfff]")
 
 
-def stable_hash(value: object) -> int:
-    """A hash that is the same in every process and release, and fits a BIGINT."""
-    return xxhash.xxh3_64_intdigest(_pack(value)) >> 1
+@cache
+def decoder(kind: Any) -> "msgspec.json.Decoder[Any]":
+    return msgspec.json.Decoder(kind)
 
 
-def parse_time(text: str | None) -> datetime | None:
-    if not text:
-        return None
+def decode(text: Text, kind: type[T], *, is_arguments: bool = False) -> T:
+    """JSON as `kind`. What msgspec refuses, such as NaN, gets a second and slower reading."""
     try:
-        time = datetime.fromisoformat(text)
-        return time if time.tzinfo is None else time.astimezone(UTC).replace(tzinfo=None)
-    except (ValueError, OverflowError):
-        raise Unreadable(f"the time {text[:40]!r} is not in ISO 8601 form") from None
+        value: T = decoder(kind).decode(text)
+    except (ValueError, RecursionError):
+        return convert(_loads(text), kind, is_arguments=is_arguments)
+    return value
 
 
-def optional_text(value: str | float | None) -> str | None:
-    return None if value is None else str(value)
+def convert(value: object, kind: type[T], *, is_arguments: bool = False) -> T:
+    """Python objects as `kind`, once what the tables cannot hold is replaced."""
+    try:
+        return msgspec.convert(_mended(value, in_arguments=is_arguments), kind)
+    except msgspec.ValidationError as error:
+        complaint = str(error).replace(" - at `$.", " at `").replace(" - at `$", " at `")
+        raise Unreadable(complaint[0].lower() + complaint[1:]) from None
+    except RecursionError:
+        raise Unreadable(TOO_DEEP) from None
 
 
-def flatten_content(content: Content) -> str | None:
-    """Text, from the list of content blocks that some providers give in its place."""
-    if content is None or isinstance(content, str):
-        return content
-    if isinstance(content, list) and (text := _joined(content, "text")):
-        return text
-    return msgspec.json.encode(content, order="sorted").decode()
+def syntax_fault(error: json.JSONDecodeError) -> str:
+    return f"not valid JSON: {error.msg[0].lower()}{error.msg[1:].removesuffix(' at')}"
 
 
-def reasoning_in(raw: object) -> str | None:
-    """The model's reasoning in a provider's response."""
-    while raw:
-        if type(raw) is list:
-            raw = raw[0]
-        elif type(raw) is not RawData:
-            break
-        elif raw.reasoning_content and type(raw.reasoning_content) is str:
-            return raw.reasoning_content
-        elif type(raw.thinking_blocks) is list:
-            return _joined(raw.thinking_blocks, "thinking")
-        else:
-            raw = raw.message or raw.choices
-    return None
+def id_text(value: object) -> str | None:
+    """A file that has been through a data frame may have 3.0 for the id 3."""
+    if value is None or type(value) is str:
+        return value
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
-def _joined(blocks: list[Any], field: str) -> str | None:
-    texts = (block.get(field) for block in blocks if isinstance(block, dict))
-    return "\n".join(text for text in texts if isinstance(text, str)) or None
+def text_or_none(value: object) -> str | None:
+    return value if isinstance(value, str) and value else None
+
+
+def _loads(text: Text) -> Any:
+    try:
+        return json.loads(text if isinstance(text, str) else str(memoryview(text), "utf-8"))
+    except UnicodeDecodeError:
+        raise Unreadable(NOT_UTF8) from None
+    except json.JSONDecodeError as error:
+        raise Unreadable(syntax_fault(error)) from None
+    except ValueError:
+        raise Unreadable("a number has too many digits") from None
+    except RecursionError:
+        raise Unreadable(TOO_DEEP) from None
+
+
+def _mended(value: Any, *, in_arguments: bool) -> Any:
+    """Half a surrogate pair becomes U+FFFD, and a number that is not finite becomes null."""
+    if isinstance(value, str):
+        return value if value.isascii() else _HALF_PAIR.sub("\ufffd", value)
+    if isinstance(value, float):
+        return float(value) if in_arguments or math.isfinite(value) else None
+    if isinstance(value, list | tuple):
+        return [_mended(item, in_arguments=in_arguments) for item in value]
+    if isinstance(value, dict):
+        return {
+            _mended(key, in_arguments=False): _mended(
+                item, in_arguments=in_arguments or key in _ARGUMENT_KEYS
+            )
+            for key, item in value.items()
+        }
+    return value

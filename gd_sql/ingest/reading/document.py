@@ -1,152 +1,169 @@
-"""Recognising a results document, and reading its simulations in order."""
+"""Recognising a JSON document, and reading its entries in order."""
 
 from collections.abc import Iterator
 from enum import Enum, auto
+from typing import Any, NamedTuple
 
 import msgspec
 
-from gd_sql.ingest.formats import tau1, tau2
-from gd_sql.ingest.formats.header import HEADER_KEYS, Header, read_header, task_record
-from gd_sql.ingest.formats.json_stream import JsonStream
-from gd_sql.ingest.formats.limits import BadSimulation, Foreign, Unreadable
-from gd_sql.ingest.formats.records import Marks, Records, simulation_records
+from gd_sql.ingest.formats import FORMATS
+from gd_sql.ingest.formats.interface import Format
+from gd_sql.ingest.formats.model import Entry, Header
+from gd_sql.ingest.formats.values import decode
+from gd_sql.ingest.limits import BadSimulation, Foreign, Unreadable
+from gd_sql.ingest.reading.json_stream import JsonStream
+from gd_sql.ingest.reading.recognising import (
+    envelope_format,
+    foreign,
+    has,
+    members_of,
+    record_format,
+    top_keys,
+)
 
-_TRANSCRIPT_KEYS = {"messages", "ticks"}
-_GRADE_KEYS = {"reward_info", "termination_reason"}
-
-_decode_members = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
-_TAU2_ONE = msgspec.json.Decoder(tau2.Simulation)
-_TAU2_LIST = msgspec.json.Decoder(list[tau2.Simulation])
-_TAU1_LIST = msgspec.json.Decoder(list[tau1.Result])
+_ENVELOPES = {each.envelope.key: each for each in FORMATS.values() if each.envelope}
+_PATHS = [
+    *(paths for each in FORMATS.values() for paths in (*each.needs, *each.usual)),
+    *(each.envelope.marks for each in FORMATS.values() if each.envelope),
+]
+_HEADER_KEYS = {
+    each.name: [field.encode_name for field in msgspec.structs.fields(each.envelope.header)]
+    for each in FORMATS.values()
+    if each.envelope
+}
+_KEYS_READ = {*_ENVELOPES}.union(*_HEADER_KEYS.values())
+_KEYS_KEPT = _KEYS_READ.union(*map(top_keys, _PATHS))
 
 
 class Layout(Enum):
-    RESULTS = auto()  # An object with a list of simulations.
-    HEADER_ONLY = auto()  # The same with no simulations: an empty run, or a directory's index.
-    SIMULATION = auto()
-    SIMULATION_LIST = auto()
-    TAU1 = auto()
+    RECORD = auto()
+    LIST = auto()
+    LINES = auto()
+    ENVELOPE = auto()
+    HEADER_ONLY = auto()  # An envelope with no records: an empty run, or a directory's index.
+    CONTAINER = auto()
+
+
+class Shape(NamedTuple):
+    """What a file was found to be. The format goes by name, so that workers can be told it."""
+
+    format_name: str
+    layout: Layout
+
+    @property
+    def format(self) -> Format:
+        return FORMATS[self.format_name]
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(key for need in self.format.needs for key in top_keys(need)))
+
+
+def converted(batches: Iterator[list[Any]], shape: Shape) -> Iterator[Entry]:
+    convert = shape.format.convert
+    try:
+        for records in batches:
+            yield from map(convert, records)
+    except Foreign:
+        raise
+    except Unreadable as fault:
+        raise BadSimulation(fault.cause, fault.offset) from None
 
 
 class Document:
-    """A results document, from its start or, if the layout is given, from inside its list."""
+    """A document from its start or, if its shape is given, from inside its list."""
 
-    def __init__(self, stream: JsonStream, layout: Layout | None = None) -> None:
-        self.header = Header()
+    def __init__(self, stream: JsonStream, shape: Shape | None = None) -> None:
         self.is_finished = False
         self._stream = stream
-        self._members: dict[str, bytes] = {}
-        self._keys: set[str] = set() if layout is None else {"simulations"}
-        self.layout = layout or self._open()
+        self._members: dict[str, memoryview] = {}
+        self._list_key = shape.format.envelope.key if shape and shape.format.envelope else None
+        self.shape = shape or self._open()
 
-    def simulations(self) -> Iterator[tuple[Records, Marks]]:
-        """The simulations up to the stream's stop. Afterwards `header` has all that was passed."""
-        if self.layout is Layout.SIMULATION:
-            yield _tau2_records(self._stream.last_value(_TAU2_ONE))
-        elif self.layout is not Layout.HEADER_ONLY:
-            try:
-                yield from self._listed()
-            except Unreadable as fault:
-                raise BadSimulation(fault.cause, fault.offset) from None
-            if self._stream.peek() != b"]":
-                self.header.update(read_header(self._members))
+    def read(self) -> Iterator[Entry | Header]:
+        """What lies before the stream's stop. A file that is one record must be read anew."""
+        stream, shape = self._stream, self.shape
+        if shape.layout is not Layout.HEADER_ONLY:
+            yield from converted(stream.elements(shape.format.record, shape.keys), shape)
+            if stream.peek() != b"]":
+                yield from self._header()
                 return
-            self._stream.take(b"]")
-            if self.layout is Layout.RESULTS:
-                self._read_members(self._stream.take(b",}"))
-        self._stream.finish()
-        self.header.update(read_header(self._members))
+            stream.take(b"]")
+            if shape.layout is Layout.ENVELOPE:
+                self._read_members(stream.take(b",}"))
+        stream.finish()
+        yield from self._header()
         self.is_finished = True
 
-    def _listed(self) -> Iterator[tuple[Records, Marks]]:
-        if self.layout is not Layout.TAU1:
-            for simulations in self._stream.elements(_TAU2_LIST):
-                yield from map(_tau2_records, simulations)
-            return
-        for results in self._stream.elements(_TAU1_LIST):
-            for simulation, task in map(tau1.convert, results):
-                own_task = task_record(task) if task else None
-                if own_task:
-                    self.header.add_task(own_task)
-                yield simulation_records(simulation, own_task)
+    def _header(self) -> Iterator[Header]:
+        if (envelope := self.shape.format.envelope) and self._members:
+            keys = [key for key in _HEADER_KEYS[self.shape.format_name] if key in self._members]
+            text = b",".join(b'"%b":%b' % (key.encode(), self._members[key]) for key in keys)
+            yield envelope.convert(decode(b"{%b}" % text, envelope.header))
 
-    def _open(self) -> Layout:
+    def _open(self) -> Shape:
         stream = self._stream
         first = stream.peek()
         if not first:
             raise Unreadable("the file is empty")
         if first == b"[":
             stream.take(b"[")
-            keys = self._first_element_keys()
-            if "traj" in keys:
-                return Layout.TAU1
-            if _is_simulation(keys):
-                return Layout.SIMULATION_LIST
-        elif first == b"{":
-            start = stream.offset
-            stream.take(b"{")
-            if self._read_members(stream.take(b"}") if stream.peek() == b"}" else b","):
-                return Layout.RESULTS
-            if _is_simulation(self._keys):
-                self._members.clear()
-                stream.rewind(start)
-                return Layout.SIMULATION
-            if self._keys & {"simulations", "simulation_index"} or self._has_tau2_info():
-                return Layout.HEADER_ONLY
-            stream.finish()
-        else:
+            members = {} if stream.peek() == b"]" else members_of(stream.value(consume=False))
+            if found := record_format(members):
+                return Shape(found.name, Layout.LIST)
+            raise foreign(members)
+        if first != b"{":
             stream.value()
-        raise Foreign("not a results file: it holds no tau2-bench or tau-bench simulations")
+            raise foreign({})
+        stream.take(b"{")
+        if found := self._read_members(stream.take(b"}") if stream.peek() == b"}" else b","):
+            return Shape(found.name, Layout.ENVELOPE)
+        if found := record_format(self._members):
+            return Shape(found.name, Layout.RECORD)
+        if found := envelope_format(self._members):
+            return Shape(found.name, Layout.HEADER_ONLY)
+        stream.finish()
+        raise foreign(self._members)
 
-    def _read_members(self, mark: bytes) -> bool:
-        """Read to the end of the object, or stop inside its simulations and return True."""
+    def _read_members(self, mark: bytes) -> Format | None:
+        """Read to the end of the object, or stop inside an envelope's list and give its format."""
         stream = self._stream
         while mark == b",":
             key = stream.key()
-            if key in self._keys and key in HEADER_KEYS | {"simulations"}:
+            if key in _KEYS_READ and (key in self._members or key == self._list_key):
                 raise Unreadable(f"the key `{key}` appears twice", stream.offset)
-            self._keys.add(key)
-            if key == "simulations":
-                if self._enter_simulations():
-                    return True
-            elif key in HEADER_KEYS:
-                self._members[key] = bytes(stream.value())
+            if key in _ENVELOPES and not self._list_key:
+                if self._enter_list(key, _ENVELOPES[key]):
+                    self._list_key = key
+                    return _ENVELOPES[key]
+            elif key in _KEYS_KEPT:
+                self._members[key] = stream.value()
             else:
                 stream.value()
             mark = stream.take(b",}")
-        return False
+        return None
 
-    def _enter_simulations(self) -> bool:
+    def _enter_list(self, key: str, candidate: Format) -> bool:
+        """Stop before the first record, or else pass over the value."""
         stream = self._stream
-        is_known_run = bool(self._keys & {"tasks", "simulation_index"}) or self._has_tau2_info()
+        is_marked = envelope_format(self._members) is candidate
         if stream.peek() != b"[":
-            if bytes(stream.value()).strip() == b"null":
-                return False
-            raise (Unreadable if is_known_run else Foreign)("`simulations` is not a list")
+            if bytes(value := stream.value()).strip() == b"null":
+                self._members[key] = value
+            elif is_marked:
+                raise Unreadable(f"`{key}` is not a list")
+            return False
         stream.take(b"[")
         if stream.peek() == b"]":
             stream.take(b"]")
+            self._members[key] = memoryview(b"[]")
             return False
-        if not is_known_run and not self._first_element_keys() & (_TRANSCRIPT_KEYS | _GRADE_KEYS):
-            raise Foreign("not a results file: its `simulations` are not tau2-bench's")
-        return True
-
-    def _first_element_keys(self) -> set[str]:
-        if self._stream.peek() not in (b"{", b""):
-            return set()
-        return set(_decode_members(self._stream.value(consume=False)))
-
-    def _has_tau2_info(self) -> bool:
-        info = self._members.get("info", b"")
-        return info.startswith(b"{") and "agent_info" in _decode_members(info)
-
-
-def _is_simulation(keys: set[str]) -> bool:
-    """`messages` alone is not enough: chat logs and fine-tuning data have it too."""
-    return bool(keys & _TRANSCRIPT_KEYS and keys & _GRADE_KEYS)
-
-
-def _tau2_records(simulation: tau2.Simulation) -> tuple[Records, Marks]:
-    if simulation == tau2.Simulation():
-        raise Unreadable("it has none of a simulation's fields")
-    return simulation_records(simulation)
+        if is_marked:
+            return True
+        first = members_of(stream.value(consume=False))
+        if any(has(first, need) for need in candidate.needs):
+            return True
+        stream.value()
+        while stream.take(b",]") == b",":
+            stream.value()
+        return False

@@ -1,62 +1,97 @@
-"""Opening a results file, plain or gzipped."""
+"""A file's text as UTF-8 bytes, however it is packed."""
 
-import gzip
+import codecs
 import hashlib
-import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
-from io import BufferedIOBase
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
-import msgspec
+from gd_sql.ingest import limits
+from gd_sql.ingest.formats.values import TOO_DEEP
+from gd_sql.ingest.limits import Unreadable
+from gd_sql.ingest.reading.names import is_gzip
 
-from gd_sql.ingest.formats import limits
-from gd_sql.ingest.formats.limits import NOT_UTF8, Unreadable
+Read = Callable[[int], bytes]
+"""Gives the next bytes, about as many as are asked for, or none at the end."""
 
-
-def is_gzip(path: Path) -> bool:
-    return path.suffix.lower() == ".gz"
-
-
-class _BoundedGzip(gzip.GzipFile):
-    def read(self, size: int | None = -1) -> bytes:
-        data = super().read(size)
-        assert self.myfileobj is not None
-        allowed = max(limits.GZIP_RATIO_FLOOR_BYTES, limits.MAX_GZIP_RATIO * self.myfileobj.tell())
-        if self.tell() > min(allowed, limits.MAX_GZIP_BYTES):
-            raise Unreadable(
-                f"the gzip expands past the limit ({limits.MAX_GZIP_RATIO} times its size, or "
-                f"{limits.MAX_GZIP_BYTES >> 30} GiB). If you trust it, unpack it first"
-            )
-        return data
+BLOCK_BYTES = 2 * 2**20
 
 
 @contextmanager
-def open_json(path: Path) -> Iterator[BufferedIOBase]:
+def faults_explained() -> Iterator[None]:
     try:
-        with _BoundedGzip(path) if is_gzip(path) else path.open("rb") as file:
-            yield file
-    except EOFError:
-        raise Unreadable("the gzip is cut short") from None
-    except (gzip.BadGzipFile, zlib.error):
-        raise Unreadable("not a sound gzip file") from None
+        yield
     except OSError as error:
         raise Unreadable(error.strerror or "cannot be read") from None
     except RecursionError:
-        raise Unreadable("nested more deeply than the limit") from None
-    except (UnicodeDecodeError, msgspec.DecodeError):  # From a key, which is decoded unguarded.
-        raise Unreadable(NOT_UTF8) from None
+        raise Unreadable(TOO_DEEP) from None
 
 
-def sha256(path: Path) -> str:
-    with path.open("rb") as file:
+@contextmanager
+def opened(path: str, encoding: str | None = None, start: int = 0) -> Iterator[Read]:
+    """Only a plain UTF-8 file can be read from a `start` other than 0."""
+    with faults_explained(), ExitStack() as stack:
+        file = stack.enter_context(Path(path).open("rb", buffering=0))
+        file.seek(start)
+        read: Read = stack.enter_context(_unpacked(file)) if is_gzip(path) else file.read
+        yield _recoded(read, encoding) if encoding else read
+
+
+def sha256(path: str | Path) -> str:
+    with Path(path).open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def line_at(path: Path, offset: int) -> int:
+def line_at(path: str, encoding: str | None, offset: int) -> int:
     line = 1
-    with open_json(path) as file:
-        while offset > 0 and (block := file.read(min(offset, 2**22))):
-            line += block.count(b"\n")
+    with opened(path, encoding) as read:
+        while offset > 0 and (block := read(BLOCK_BYTES)):
+            line += block.count(b"\n", 0, offset)
             offset -= len(block)
     return line
+
+
+@contextmanager
+def _unpacked(file: BinaryIO) -> Iterator[Read]:
+    """Unpacks the next block in a thread while the last one is parsed."""
+    import pyarrow as pa  # Unlike the gzip module, it lets go of the interpreter for a whole block.
+
+    if file.read(2) != b"\x1f\x8b":
+        raise Unreadable("not a sound gzip file")
+    file.seek(0)
+    by_ratio = limits.MAX_GZIP_RATIO * os.fstat(file.fileno()).st_size
+    room = min(max(limits.GZIP_RATIO_FLOOR_BYTES, by_ratio), limits.MAX_GZIP_BYTES)
+
+    with pa.input_stream(file, compression="gzip") as stream, ThreadPoolExecutor(1) as thread:
+        ahead = thread.submit(stream.read, BLOCK_BYTES)
+
+        def read(_: int) -> bytes:
+            nonlocal ahead, room
+            try:
+                block: bytes = ahead.result()
+            except OSError:
+                raise Unreadable("the gzip is cut short or damaged") from None
+            if (room := room - len(block)) < 0:
+                raise Unreadable(
+                    f"the gzip expands past the limit ({limits.MAX_GZIP_RATIO} times its size, or "
+                    f"{limits.MAX_GZIP_BYTES >> 30} GiB). If you trust it, unpack it first"
+                )
+            ahead = thread.submit(stream.read, BLOCK_BYTES)
+            return block
+
+        yield read
+
+
+def _recoded(read: Read, encoding: str) -> Read:
+    texts = codecs.iterdecode(iter(lambda: read(BLOCK_BYTES), b""), encoding)
+
+    def read_recoded(_: int) -> bytes:
+        try:
+            return next(texts, "").encode()
+        except UnicodeError:
+            raise Unreadable(f"the text is not {encoding}, which --encoding names") from None
+
+    return read_recoded

@@ -1,16 +1,21 @@
-"""Calls and gold actions as rows, with arguments in a form that SQL can compare as text."""
+"""Calls and gold actions as columns, with arguments in a form that SQL can compare as text."""
 
+import json
+import math
 import re
+from collections.abc import Sequence
+from itertools import accumulate, chain, pairwise
 from typing import Any
 
 import msgspec
 
-from gd_sql.ingest.formats import limits
-from gd_sql.ingest.formats.limits import Unreadable
-from gd_sql.ingest.formats.tau2 import Action
-from gd_sql.ingest.formats.values import optional_text, stable_hash
+from gd_sql.ingest import limits
+from gd_sql.ingest.formats.model import Action, Call
+from gd_sql.ingest.formats.values import decode, id_text
+from gd_sql.ingest.limits import Unreadable
+from gd_sql.store.fingerprints import stable_hash
 
-Row = tuple[Any, ...]
+Columns = dict[str, list[Any]]
 
 # Each dispatcher, and the argument that names the tool inside it.
 DISPATCHERS = {
@@ -20,75 +25,120 @@ DISPATCHERS = {
 # Holds arguments that are no JSON object. With no key at all they would match any gold.
 UNPARSED = "(unparsed)"
 
-_encode = msgspec.json.Encoder(order="sorted").encode
-_may_respell = re.compile(rb"[:,\[](?:[tf]|-?\d+[.e])").search
+_encoder = msgspec.json.Encoder(order="sorted")
+# Finds true, false, fractions, and null, which is also how NaN is written.
+_may_respell = re.compile(rb"[:,\[](?:[tfn]|-?\d+[.e])").search
 
 
-def action_columns(name: str, arguments: dict[str, Any] | str) -> Row:
-    """name, tool, arguments, canonical_arguments, inner_arguments, canonical_inner_arguments."""
-    if isinstance(arguments, str):
-        arguments = _parse(arguments)
-    written, canonical = _spellings(arguments)
-    if name not in DISPATCHERS or not isinstance(tool := arguments.get(DISPATCHERS[name]), str):
-        return name, name, written, canonical, None, None
-    inner = _parse(arguments.get("arguments"))
-    for key in arguments.keys() - {DISPATCHERS[name], "arguments"}:
-        inner = {**inner, f"({name}) {key}": arguments[key]}
-    return name, tool, written, canonical, *_spellings(inner)
+def numbered(counts: Sequence[int]) -> list[int]:
+    """1, 2, 3 and so on up to each count in turn."""
+    return list(chain.from_iterable([range(1, count + 1) for count in counts]))
 
 
-def gold_rows(actions: list[Action]) -> tuple[list[Row], int]:
-    """The rows of a gold list, and a hash that is equal for lists that demand the same."""
-    rows = [
-        (
-            index,
-            optional_text(action.action_id),
-            action.requestor or "assistant",
-            action.compare_args,
-            *action_columns(action.name, action.arguments),
+def spans(counts: Sequence[int]) -> list[slice]:
+    return [slice(*ends) for ends in pairwise(accumulate(counts, initial=0))]
+
+
+def action_columns(actions: Sequence[Call] | Sequence[Action], side: str) -> Columns:
+    """The columns that calls and gold share. `side` says which these are."""
+    names = [action.name for action in actions]
+    values = [a.arguments if type(a.arguments) is dict else _parsed(a.arguments) for a in actions]
+    written = _encoder.encode_lines(values).splitlines()
+    tools = names.copy()
+    canonical: list[bytes | None] = [None] * len(names)
+    inner, canonical_inner = canonical.copy(), canonical.copy()
+    for row, (name, text) in enumerate(zip(names, written, strict=True)):
+        if _needs_a_closer_look(text):
+            written[row], canonical[row] = _spellings(values[row], side)
+        if name in DISPATCHERS and isinstance(tool := values[row].get(DISPATCHERS[name]), str):
+            tools[row] = tool
+            inner[row], canonical_inner[row] = _spellings(_unwrapped(name, values[row]), side)
+    return {
+        "name": names,
+        "tool": tools,
+        "arguments": written,
+        "canonical_arguments": canonical,
+        "inner_arguments": inner,
+        "canonical_inner_arguments": canonical_inner,
+    }
+
+
+def gold_columns(lists: Sequence[Sequence[Action] | None]) -> tuple[Columns, list[int | None]]:
+    """The gold lists' rows, and for each list a hash that is equal if they demand the same."""
+    counts = [len(actions or ()) for actions in lists]
+    if max(counts, default=0) > limits.MAX_GOLD_ACTIONS:
+        raise Unreadable(
+            f"a gold list has {max(counts):,} actions, and the limit is {limits.MAX_GOLD_ACTIONS:,}"
         )
-        for index, action in enumerate(actions, 1)
+    actions = [action for each in lists for action in each or ()]
+    columns = {
+        "gold_index": numbered(counts),
+        "action_id": [id_text(action.action_id) for action in actions],
+        "requestor": [action.requestor or "assistant" for action in actions],
+        "compare_args": [action.compare_args for action in actions],
+    } | action_columns(actions, "gold")
+    spellings = ("canonical_inner_arguments", "inner_arguments", "canonical_arguments", "arguments")
+    texts = [
+        a or b or c or d for a, b, c, d in zip(*map(columns.__getitem__, spellings), strict=True)
     ]
-    demands = [
-        (requestor, compare_args, tool, [text for text in spellings if text][-1])
-        for _, _, requestor, compare_args, _, tool, *spellings in rows
+    demands = list(
+        zip(columns["requestor"], columns["compare_args"], columns["tool"], texts, strict=True)
+    )
+    return columns, [
+        None if each is None else stable_hash(demands[span])
+        for each, span in zip(lists, spans(counts), strict=True)
     ]
-    return rows, stable_hash(demands)
 
 
-def _parse(value: Any) -> dict[str, Any]:
-    if value is None:
-        return {}
+def json_text(value: object) -> str:
+    return _encoder.encode(value).decode()
+
+
+def _parsed(value: Any) -> dict[str, Any]:
     if isinstance(value, str):
         try:
-            value = msgspec.json.decode(value)
-        except (msgspec.DecodeError, RecursionError):
+            value = decode(value, object, is_arguments=True)
+        except Unreadable:
             return {UNPARSED: value}
     return value if isinstance(value, dict) else {UNPARSED: value}
 
 
-def _spellings(arguments: dict[str, Any]) -> tuple[bytes, bytes | None]:
-    """The JSON as written, and its canonical form if that is different."""
-    written = _encode(arguments)
-    is_shallow = len(written) <= 2 * limits.MAX_ARGUMENT_DEPTH or (
-        written.count(b"[") + written.count(b"{") <= limits.MAX_ARGUMENT_DEPTH
+def _unwrapped(dispatcher: str, arguments: dict[str, Any]) -> dict[str, Any]:
+    inner = {} if arguments.get("arguments") is None else _parsed(arguments["arguments"])
+    extra = arguments.keys() - {DISPATCHERS[dispatcher], "arguments"}
+    return inner | {f"({dispatcher}) {key}": arguments[key] for key in extra}
+
+
+def _needs_a_closer_look(text: bytes) -> bool:
+    return _may_respell(text) is not None or (
+        len(text) > 2 * limits.MAX_ARGUMENT_DEPTH
+        and text.count(b"[") + text.count(b"{") > limits.MAX_ARGUMENT_DEPTH
     )
-    if is_shallow and not _may_respell(written):
-        return written, None
-    canonical = _encode(_canonical(arguments, 1))
+
+
+def _spellings(arguments: dict[str, Any], side: str) -> tuple[bytes, bytes | None]:
+    """The JSON as written, and its canonical form if that is different."""
+    written = _encoder.encode(arguments)
+    if b"null" in written:
+        written = _encoder.encode(_respelled(arguments, side, 1, is_canonical=False))
+    canonical = _encoder.encode(_respelled(arguments, side, 1, is_canonical=True))
     return written, None if canonical == written else canonical
 
 
-def _canonical(value: Any, depth: int) -> Any:
-    """Values that Python holds equal (1, 1.0, true) become the same value."""
-    if isinstance(value, dict | list):
+def _respelled(value: Any, side: str, depth: int, *, is_canonical: bool) -> Any:
+    """A number that is not finite becomes text that names its side, so it never equals gold.
+
+    In the canonical form, values that Python holds equal (1, 1.0, true) become the same value.
+    """
+    if isinstance(value, dict | list | tuple):
         if depth > limits.MAX_ARGUMENT_DEPTH:
             raise Unreadable(
                 f"arguments are nested more deeply than the limit of {limits.MAX_ARGUMENT_DEPTH}"
             )
-        if isinstance(value, list):
-            return [_canonical(item, depth + 1) for item in value]
-        return {key: _canonical(item, depth + 1) for key, item in value.items()}
-    if isinstance(value, bool) or (isinstance(value, float) and value.is_integer()):
-        return int(value)
-    return value
+        items = value.values() if isinstance(value, dict) else value
+        done = [_respelled(item, side, depth + 1, is_canonical=is_canonical) for item in items]
+        return dict(zip(value, done, strict=True)) if isinstance(value, dict) else done
+    if isinstance(value, float) and not math.isfinite(value):
+        return f"({json.dumps(value)} in {side})"
+    is_whole = isinstance(value, bool) or (isinstance(value, float) and value.is_integer())
+    return int(value) if is_canonical and is_whole else value

@@ -1,125 +1,66 @@
-"""Rows as Arrow record batches."""
+"""Batches of rows on their way from a reader to the warehouse."""
 
-from collections.abc import Sequence
-from itertools import repeat
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
-import pyarrow as pa
-
-from gd_sql.ingest.formats.arguments import Row
-from gd_sql.ingest.formats.records import Records
-
-_TEXT, _INDEX, _INTEGER = pa.string(), pa.int32(), pa.int64()
-_NUMBER, _FLAG, _TIME = pa.float64(), pa.bool_(), pa.timestamp("us")
-
-_ACTION = {
-    "name": _TEXT,
-    "tool": _TEXT,
-    "arguments": _TEXT,
-    "canonical_arguments": _TEXT,
-    "inner_arguments": _TEXT,
-    "canonical_inner_arguments": _TEXT,
-}
-_GOLD = {
-    "gold_index": _INDEX,
-    "action_id": _TEXT,
-    "requestor": _TEXT,
-    "compare_args": pa.list_(_TEXT),
-    **_ACTION,
-}
-FIELDS = {
-    "simulations": {
-        "source_id": _TEXT,
-        "task_id": _TEXT,
-        "trial": _INTEGER,
-        "started_at": _TIME,
-        "seed": _INTEGER,
-        "reward": _NUMBER,
-        "is_db_match": _FLAG,
-        "termination_reason": _TEXT,
-        "ended_at": _TIME,
-        "duration_seconds": _NUMBER,
-        "agent_cost": _NUMBER,
-        "user_cost": _NUMBER,
-        "messages": _INDEX,
-        "turns": _INDEX,
-        "has_transcript": _FLAG,
-        "gold_source": _TEXT,
-        "gold_hash": _INTEGER,
-        "transcript_hash": _INTEGER,
-        "content_hash": _INTEGER,
-    },
-    "messages": {
-        "message_index": _INDEX,
-        "role": _TEXT,
-        "content": _TEXT,
-        "reasoning": _TEXT,
-        "is_error": _FLAG,
-        "sent_at": _TIME,
-        "cost": _NUMBER,
-        "prompt_tokens": _INTEGER,
-        "completion_tokens": _INTEGER,
-    },
-    "tool_calls": {
-        "call_index": _INDEX,
-        "message_index": _INDEX,
-        "turn": _INDEX,
-        "call_id": _TEXT,
-        "requestor": _TEXT,
-        "result_index": _INDEX,
-        "is_rejected": _FLAG,
-        **_ACTION,
-    },
-    "gold_actions": _GOLD,
-    "action_checks": {
-        "gold_index": _INDEX,
-        "name": _TEXT,
-        "official_match": _FLAG,
-        "action_reward": _NUMBER,
-        "check_type": _TEXT,
-    },
-    "tasks": {
-        "run_id": _TEXT,
-        "task_id": _TEXT,
-        "purpose": _TEXT,
-        "persona": _TEXT,
-        "instructions": _TEXT,
-        "ticket": _TEXT,
-        "gold_hash": _INTEGER,
-    },
-    "task_actions": {"run_id": _TEXT, "task_id": _TEXT, **_GOLD},
-}
+if TYPE_CHECKING:  # Workers are forked before PyArrow is imported, since it starts threads.
+    import pyarrow as pa
 
 
-def record_batch(table: str, rows: Sequence[Row]) -> pa.RecordBatch:
-    return pa.RecordBatch.from_struct_array(pa.array(rows, pa.struct(FIELDS[table])))
+class Extent(NamedTuple):
+    start: int
+    size: int
+    rows: int
 
 
-def staged_schema(table: str) -> pa.Schema:
-    return pa.schema({**FIELDS[table], "staged_key": _INTEGER})
+@dataclass(eq=False)
+class Batch:
+    """Every table's rows for some simulations, as Arrow streams in a file or in memory."""
+
+    data: Path | bytes
+    extents: dict[str, Extent]
+
+    @classmethod
+    def of(cls, tables: "dict[str, pa.RecordBatch]", path: Path | None) -> "Batch":
+        import pyarrow as pa
+
+        extents = {}
+        with pa.OSFile(str(path), "wb") if path else pa.BufferOutputStream() as sink:
+            for table, rows in tables.items():
+                start = sink.tell()
+                with pa.ipc.new_stream(sink, rows.schema) as writer:
+                    writer.write_batch(rows)
+                extents[table] = Extent(start, sink.tell() - start, rows.num_rows)
+            return cls(path or sink.getvalue().to_pybytes(), extents)
+
+    @property
+    def size(self) -> int:
+        return sum(extent.size for extent in self.extents.values())
+
+    def spool(self, path: Path) -> None:
+        if isinstance(self.data, bytes):
+            path.write_bytes(self.data)
+            self.data = path
+
+    def discard(self) -> None:
+        if isinstance(self.data, Path):
+            with suppress(OSError):  # Windows keeps a file while it is mapped.
+                self.data.unlink()
+
+    def rows(self, table: str) -> "pa.RecordBatch":
+        import pyarrow as pa
+
+        start, size, _ = self.extents[table]
+        data = self.data
+        with pa.memory_map(str(data)) if isinstance(data, Path) else pa.BufferReader(data) as file:
+            file.seek(start)
+            return pa.ipc.open_stream(file.read_buffer(size)).read_next_batch()
 
 
-class BatchBuilder:
-    """Collects simulations' rows. Each row has its simulation's staged key until it is loaded."""
+def rows_of(batches: Iterable[Batch], table: str) -> "pa.Table":
+    import pyarrow as pa
 
-    def __init__(self, first_key: int) -> None:
-        self.next_key = first_key
-        self._rows = Records([], [], [], [], [])
-        self._keys: list[list[int]] = [[] for _ in Records._fields]
-
-    def add(self, records: Records) -> None:
-        for rows, keys, added in zip(self._rows, self._keys, records, strict=True):
-            rows += added
-            keys += repeat(self.next_key, len(added))
-        self.next_key += 1
-
-    def drain(self) -> dict[str, pa.Buffer]:
-        """The rows collected so far, as one serialized batch for each table that has any."""
-        buffers = {}
-        for table, rows, keys in zip(Records._fields, self._rows, self._keys, strict=True):
-            if rows:
-                batch = record_batch(table, rows)
-                keyed = batch.append_column("staged_key", pa.array(keys, _INTEGER))
-                buffers[table] = keyed.serialize()
-                rows.clear()
-                keys.clear()
-        return buffers
+    return pa.Table.from_batches([batch.rows(table) for batch in batches])

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from gd_sql.ingest.formats.tau2 import Message, Simulation, Tick
+from gd_sql.ingest.formats.model import Message, Simulation, Tick
 
 
 def transcript(simulation: Simulation) -> list[Message]:

@@ -3,12 +3,14 @@
 MAX_VALUE_BYTES = 128 * 2**20
 MAX_ARGUMENT_DEPTH = 100
 
+# Matching compares each call of a conversation with each of its gold actions of the same tool.
+MAX_GOLD_ACTIONS = 1000
+MAX_COMPARISONS = 1_000_000
+
 # Results compress about 10 to 1. The floor lets a small, very repetitive file through.
 MAX_GZIP_RATIO = 200
 GZIP_RATIO_FLOOR_BYTES = 256 * 2**20
 MAX_GZIP_BYTES = 64 * 2**30
-
-NOT_UTF8 = "the text is not UTF-8. Save the file as UTF-8"
 
 
 class Unreadable(Exception):
@@ -21,8 +23,12 @@ class Unreadable(Exception):
 
 
 class BadSimulation(Unreadable):
-    """A fault in the list of simulations, just after those read so far."""
+    """A fault in the simulation that follows those read so far."""
 
 
 class Foreign(Unreadable):
-    """Sound JSON that holds no results."""
+    """A sound file that holds no results."""
+
+
+def too_large(offset: int) -> Unreadable:
+    return Unreadable(f"one value is larger than the limit of {MAX_VALUE_BYTES >> 20} MiB", offset)

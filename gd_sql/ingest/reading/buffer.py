@@ -1,0 +1,68 @@
+"""A moving window on a file."""
+
+import codecs
+import re
+import sys
+
+from gd_sql.ingest import limits
+from gd_sql.ingest.formats.values import NOT_UTF8
+from gd_sql.ingest.limits import Unreadable, too_large
+from gd_sql.ingest.reading import files
+
+MARGIN_BYTES = 128 * 2**10
+
+_NOT_SPACE = re.compile(rb"[^ \t\r\n]")
+
+
+class Buffer:
+    """A position in a file. `stop` is where the reader of this stretch leaves off."""
+
+    def __init__(self, read: files.Read, start: int = 0, stop: int = sys.maxsize) -> None:
+        self._read = read
+        self._stop = stop
+        self._data = b""
+        self._data_offset = start
+        self._at = 0
+        self._is_drained = False
+        self._read_more()
+        if start == 0 and self._data.startswith(codecs.BOM_UTF8):
+            self._at = len(codecs.BOM_UTF8)
+        elif start == 0 and b"\0" in self._data[:4]:  # As in UTF-16.
+            raise Unreadable(NOT_UTF8)
+
+    @property
+    def offset(self) -> int:
+        return self._data_offset + self._at
+
+    def peek(self) -> bytes:
+        """Move to the next byte that is not white space and return it, or nothing at the end."""
+        while not (found := _NOT_SPACE.search(self._data, self._at)):
+            self._at = len(self._data)
+            if self._is_drained:
+                return b""
+            self._read_more()
+        self._at = found.start()
+        return found[0]
+
+    def _rest(self) -> memoryview:
+        return memoryview(self._data)[self._at :]
+
+    def _grow(self) -> None:
+        """Read more of a value that the window does not yet hold whole."""
+        if len(self._data) - self._at > limits.MAX_VALUE_BYTES:
+            raise too_large(self.offset)
+        self._read_more()
+
+    def _read_more(self) -> None:
+        rest = self._rest()
+        to_stop = max(self._stop - self.offset - len(rest), 0)
+        wanted = max(min(files.BLOCK_BYTES, to_stop + MARGIN_BYTES), len(rest))
+        wanted = min(wanted, max(limits.MAX_VALUE_BYTES - len(rest), 0) + MARGIN_BYTES)
+        blocks: list[bytes | memoryview] = [rest] if rest else []
+        while wanted > 0 and (block := self._read(wanted)):
+            blocks.append(block)
+            wanted -= len(block)
+        self._is_drained = wanted > 0
+        self._data_offset = self.offset
+        self._data = b"".join(blocks)
+        self._at = 0
