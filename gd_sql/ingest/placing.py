@@ -24,7 +24,8 @@ class KnownRun:
     stored_simulations: int | None = None
 
     @property
-    def is_gone(self) -> bool:
+    def has_lost_its_file(self) -> bool:
+        """Its file is gone, or now holds something else."""
         return not any(map(os.path.exists, self.files))
 
 
@@ -121,7 +122,8 @@ class Placer:
         if not new.launch.has_header:
             return None
         if new.launch not in self._gone:
-            gone = [run for run in self._by_clue.get(new.launch, ()) if run.is_gone]
+            alike = self._by_clue.get(new.launch, ())
+            gone = [run for run in alike if not os.path.exists(run.fingerprint.path)]  # noqa: PTH110
             self._gone[new.launch] = sorted(gone, key=lambda run: -run.fingerprint.simulations)
         for run in self._gone[new.launch]:
             if run not in self._taken and new.holds_graded_conversations_of(run.fingerprint):
@@ -132,7 +134,7 @@ class Placer:
         """The file is this run: its own file, its new place, or a copy."""
         new, old = self._prints[staged], run.fingerprint
         is_at_home = new.path == old.path
-        if not is_at_home and (run in self._taken or not run.is_gone):
+        if not is_at_home and (run in self._taken or not run.has_lost_its_file):
             self._placed[staged] = Placement(run, "copy")
             return
         is_restated = new.header_hash != old.header_hash or not new.has_content_of(old)

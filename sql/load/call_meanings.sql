@@ -1,12 +1,29 @@
 -- What the facts mean: which result answers each call, whether it was rejected, and its turn.
 -- This runs on the staged rows at load, and on the stored ones when a rule has changed.
-create or replace temp table agent_turns as
+create or replace temp table message_turns as
+with marked as (
+    select simulation_key, message_index, 1 as opens_turn
+    from message_facts
+    where role = 'assistant' and is_preloaded is not true
+    union all
+    select simulation_key, message_index, 0 as opens_turn
+    from call_facts
+    where is_preloaded is not true
+),
+
+speaking as (
+    select simulation_key, message_index, max(opens_turn) as opens_turn
+    from marked
+    group by simulation_key, message_index
+)
+
+-- A call before the agent has spoken, as the user may make, belongs to turn 1.
 select
     simulation_key,
     message_index,
-    row_number() over (partition by simulation_key order by message_index) as turn
-from message_facts
-where role = 'assistant' and is_preloaded is not true;
+    greatest(sum(opens_turn) over (partition by simulation_key order by message_index), 1)::integer
+        as turn
+from speaking;
 
 create or replace temp table call_meanings as
 with prefixes as (
@@ -41,7 +58,6 @@ calls as materialized (
         call_index,
         message_index,
         requestor,
-        is_preloaded,
         nullif(call_id, '') as call_id,
         starts_with(arguments, '{"(unparsed)":') as is_unreadable,
         row_number() over (partition by simulation_key, requestor order by call_index) as place
@@ -92,22 +108,14 @@ pairs as (
 select
     pairs.simulation_key,
     pairs.call_index,
-    pairs.is_preloaded,
-    coalesce(agent_turns.turn, 1) as turn,
+    coalesce(message_turns.turn, 1) as turn,
     pairs.result_index,
     coalesce(pairs.is_rejection, false) as is_rejected,
     pairs.is_unreadable
 from pairs
-asof left join agent_turns using (simulation_key, message_index);
+left join message_turns using (simulation_key, message_index);
 
--- A call before the agent has spoken, as the user may make, belongs to turn 1.
 create or replace temp view turn_counts as
-select
-    simulation_key,
-    max(turn) as turns
-from (
-    select simulation_key, turn from agent_turns
-    union all
-    select simulation_key, turn from call_meanings where is_preloaded is not true
-)
+select simulation_key, max(turn) as turns
+from message_turns
 group by simulation_key;

@@ -18,7 +18,7 @@ select * from message_facts;
 insert into tool_calls by name
 select
     call_facts.*,
-    call_meanings.* exclude (simulation_key, call_index, is_preloaded)
+    call_meanings.* exclude (simulation_key, call_index)
 from call_facts
 inner join call_meanings using (simulation_key, call_index);
 

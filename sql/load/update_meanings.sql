@@ -19,6 +19,6 @@ where
 
 drop view turn_counts;
 drop table call_meanings;
-drop table agent_turns;
+drop table message_turns;
 drop view call_facts;
 drop view message_facts;
