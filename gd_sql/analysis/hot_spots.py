@@ -65,7 +65,7 @@ def tool_hotspots(session: Session) -> Table:
 
 
 def arguments(session: Session) -> Table:
-    session.keep("argument_diffs", "differing_leaves")
+    session.keep("argument_diffs", "traced_leaves")
     table = session.table(
         "from argument_hotspots order by wrong_writes - order_or_harmless desc, wrong_writes desc, "
         "group_name, domain, tool, argument"

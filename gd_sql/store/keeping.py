@@ -26,7 +26,9 @@ KEEPABLE = {
     "earlier_copies": Keepable("by"),
     "simulation_status": Keepable("by", "earlier_copies"),
     "check_parity": Keepable(""),
-    "scoped_matches": Keepable("actor"),
+    "write_actions": Keepable(""),
+    "argument_forms": Keepable("", "write_actions"),
+    "scoped_matches": Keepable("actor", "argument_forms"),
     "scoped_mismatches": Keepable("actor", "scoped_matches"),
     "scoped_pairings": Keepable("actor", "scoped_mismatches"),
     "scoped_diffs": Keepable("actor", "scoped_pairings"),
@@ -37,18 +39,21 @@ KEEPABLE = {
     "database_agreement": Keepable("", "simulation_status scoped_mismatches"),
     "argument_diffs": Keepable("rule actor", "simulation_status scoped_diffs"),
     "differing_leaves": Keepable("rule actor", "scoped_diffs"),
+    "traced_leaves": Keepable("rule actor", "scoped_diffs"),
     "step_tallies": Keepable("rule actor basis", "scoped_matches"),
     "step_drift": Keepable("rule actor basis window", "scoped_matches"),
     "call_basis_gd": Keepable("rule actor window", "scoped_matches"),
     "simulation_scores": Keepable("rule actor basis window by", "simulation_status scoped_matches"),
     "ordered_signs": Keepable("", "simulation_status scoped_mismatches"),
     "first_signs": Keepable("", "ordered_signs"),
-    "failure_signs": Keepable("by", "ordered_signs scoped_diffs"),
+    "failure_signs": Keepable("by", "ordered_signs scoped_pairings"),
     "failure_causes": Keepable("by", "failure_signs"),
     "suspect_signs": Keepable("rule actor", "first_signs scoped_diffs database_agreement"),
 }
 # The one kept view that sets simulations beside each other.
 _ACROSS_SIMULATIONS = "earlier_copies"
+# These hold every write's arguments, so in a large warehouse each batch works them out again.
+_ONLY_IF_SMALL = ("write_actions", "argument_forms")
 
 
 class Keeper:
@@ -83,7 +88,7 @@ class Keeper:
         return len(self._ranges) > 1
 
     def keep(self, view: str) -> None:
-        if (key := self._key(view)) in self._kept:
+        if (key := self._key(view)) in self._kept or (self.is_batched and view in _ONLY_IF_SMALL):
             return
         for under in KEEPABLE[view].under.split():
             self.keep(under)
@@ -107,7 +112,8 @@ class Keeper:
         for view in KEEPABLE:
             table = self._kept.get(self._key(view))
             if table != self._shadows.get(view):
-                create = f"create or replace temp view {view} as from {table} where {IN_RANGE}"
+                rows = "" if view in _ONLY_IF_SMALL else f"where {IN_RANGE}"
+                create = f"create or replace temp view {view} as from {table} {rows}"
                 self._run(create if table else f"drop view temp.main.{view}")
                 self._shadows[view] = table
 

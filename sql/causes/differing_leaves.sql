@@ -1,45 +1,62 @@
 -- Internal. One row per single value of a failed write, or of its gold, that the other side does
--- not hold at the same place, with where the value came from.
+-- not hold at the same place.
 --
 -- side: sent if the call holds the value, due if the gold does.
 -- leaf: The value's place, such as passengers[1].dob. Lists count from 0.
 -- path: The value's place without list positions, such as passengers[].dob.
--- json_value: The value as JSON.
--- value: The value as text.
--- is_left_over: Whether the other side also lacks it at every other position of its lists.
--- origin: For text, user or tool by the first earlier message that holds it, or else not_found.
---   Any other value is computed.
 -- leaf_order: Sorts the values of one argument as they are written.
--- origin_index: The message that the value came from.
+-- json_value: The value as JSON.
+-- is_left_over: Whether the other side also lacks it at every other position of its lists.
 create or replace view differing_leaves as
-with sides as (
+with distinct_diffs as (
     select
-        diffs.* exclude (rule, actor, benchmark, call_value, gold_value),
+        diffs.tool,
+        diffs.benchmark,
+        diffs.argument,
+        diffs.call_value,
+        diffs.gold_value,
+        diffs.is_harmless,
+        list({
+            'simulation_key': diffs.simulation_key,
+            'call_index': diffs.call_index,
+            'message_index': diffs.message_index,
+            'gold_index': diffs.gold_index,
+            'kind': diffs.kind
+        }) as writes
+    from scoped_diffs as diffs
+    where is_chosen_scope(diffs.rule, diffs.actor)
+    group by all
+),
+
+diffs as (
+    select
+        *,
+        row_number() over () as diff
+    from distinct_diffs
+),
+
+sides as (
+    select
+        diffs.diff,
+        diffs.argument,
         tool_equivalences.kept_fields[diffs.argument] as kept_fields,
         unnest(['sent', 'due']) as side,
         unnest([diffs.call_value, diffs.gold_value]) as whole
-    from scoped_diffs as diffs
+    from diffs
     left join tool_equivalences using (benchmark, tool)
-    where is_chosen_scope(diffs.rule, diffs.actor)
 ),
 
 leaves as (
     select
-        sides.* exclude (whole, kept_fields, is_harmless),
+        sides.diff,
+        sides.side,
         tree.id as leaf_order,
-        tree.type = 'VARCHAR' as is_text,
         sides.argument || tree.fullkey[2:] as leaf,
         sides.argument || regexp_replace(tree.fullkey[2:], '\[\d+\]', '[]', 'g') as path,
         coalesce(tree.value::varchar, 'null') as json_value,
-        case json_value
-            when 'true' then '1'
-            when 'false' then '0'
-            else regexp_replace(json_value, '^(-?\d+)\.0$', '\1')
-        end as comparable,
+        comparable_scalar(json_value) as comparable,
         nullif(regexp_extract(tree.fullkey, '^\$\[\d+\]\."?([^."\[]+)', 1), '') as field,
-        coalesce(field is not null and not list_contains(sides.kept_fields, field), false)
-            as is_unkept,
-        sides.is_harmless or is_unkept as is_harmless
+        coalesce(not list_contains(sides.kept_fields, field), false) as is_unkept
     from sides
     cross join json_tree(sides.whole) as tree
     where tree.type not in ('OBJECT', 'ARRAY') or tree.value::varchar in ('[]', '{}')
@@ -48,69 +65,34 @@ leaves as (
 misplaced as (
     select * from leaves
     where gd_rule() = 'exact' or not is_unkept
-    qualify count(*) over (partition by simulation_key, call_index, leaf, comparable) = 1
+    qualify count(*) over (partition by diff, leaf, comparable) = 1
 ),
 
-counted as (
+-- The nth time that one side holds a value is left over unless the other holds it n times too.
+numbered as (
     select
         *,
-        row_number() over (
-            partition by simulation_key, call_index, path, comparable, side order by leaf_order
-        ) as occurrence,
-        case when is_text then json_value ->> '$' else json_value end as value,
-        case when is_text then lower(regexp_replace(value, '^#', '')) end as word
+        row_number() over (partition by diff, path, comparable, side order by leaf_order) as nth
     from misplaced
 ),
 
-wanted as (
+judged as (
     select
-        simulation_key,
-        list(distinct word) as words
-    from counted
-    where is_text
-    group by simulation_key
-),
-
-sightings as (
-    select
-        messages.simulation_key,
-        messages.message_index,
-        messages.role,
-        lower(messages.content) as content,
-        wanted.words
-    from messages
-    inner join wanted using (simulation_key)
-    where messages.role in ('user', 'tool')
-),
-
-first_seen as (
-    select
-        simulation_key,
-        word,
-        min(message_index) as message_index,
-        arg_min(role, message_index) as role
-    from (
-        select
-            * exclude (content, words),
-            unnest(list_filter(words, lambda w: holds_word(content, w))) as word
-        from sightings
-    )
-    group by simulation_key, word
+        *,
+        count(*) over (partition by diff, path, comparable, nth) = 1 as is_left_over
+    from numbered
 )
 
 select
-    counted.* exclude (word, occurrence, comparable, field, is_unkept, is_text, message_index),
-    count(*) over (
-        partition by
-            counted.simulation_key, counted.call_index, counted.path, counted.comparable,
-            counted.occurrence
-    ) = 1 as is_left_over,
-    case when first_seen.message_index < counted.message_index then first_seen.message_index end
-        as origin_index,
-    case
-        when not counted.is_text then 'computed'
-        when origin_index is null then 'not_found'
-        else first_seen.role
-    end as origin
-from counted
-left join first_seen using (simulation_key, word);
+    unnest(diffs.writes, recursive := true), -- noqa: AL03
+    diffs.tool,
+    diffs.argument,
+    judged.side,
+    judged.leaf,
+    judged.path,
+    judged.leaf_order,
+    judged.json_value,
+    judged.is_left_over,
+    diffs.is_harmless or judged.is_unkept as is_harmless
+from judged
+inner join diffs using (diff);

@@ -43,28 +43,33 @@ searched as (
     select
         failures.simulation_key,
         ends.last_at,
-        failures.has_agent_call is not true as has_no_call,
+        not failures.has_agent_call as has_no_call,
         unnest(range(if(has_no_call, 1, ends.last_at - 1), ends.last_at + 1)) as message_index
     from failures
     inner join ends using (simulation_key)
     where has_no_call or (failures.omitted_tools is not null and ends.agents_last_at = last_at - 1)
 ),
 
-marked as (
+texts as (
     select
         searched.*,
-        cause_markers.purpose,
-        cause_markers.marker
+        messages.role,
+        lower(messages.content) as content
     from messages
     inner join searched using (simulation_key, message_index)
+    where messages.is_preloaded is not true
+),
+
+marked as (
+    select
+        texts.*,
+        cause_markers.*
+    from texts
     inner join cause_markers
-        on messages.role = if(purpose in ('hang_up', 'user_agrees'), 'user', 'assistant')
+        on texts.role = if(purpose in ('hang_up', 'user_agrees'), 'user', 'assistant')
     where
-        messages.is_preloaded is not true
-        and case cause_markers.purpose
-            when 'user_agrees' then holds_word(lower(messages.content), lower(cause_markers.marker))
-            else contains(lower(messages.content), lower(cause_markers.marker))
-        end
+        contains(texts.content, lower(marker))
+        and (purpose != 'user_agrees' or holds_word(texts.content, lower(marker)))
 ),
 
 words as (

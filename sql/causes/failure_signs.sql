@@ -6,9 +6,9 @@ with per_tool as (
         diffs.simulation_key,
         diffs.tool || ' (' || listed(list(diffs.argument)) || ')' as described
     from scoped_diffs as diffs
-    semi join (select * from scoped_pairings where is_attempt)
-        using (rule, actor, simulation_key, gold_index)
-    where diffs.rule = 'effective' and diffs.actor = 'agent' and diffs.is_misaligned
+    where
+        diffs.rule = 'effective' and diffs.actor = 'agent' and diffs.is_misaligned
+        and diffs.is_attempt
     group by diffs.simulation_key, diffs.tool
 ),
 

@@ -8,7 +8,7 @@
 create or replace view leaf_diffs as
 -- Values that merely moved are shown only where nothing else is wrong with the argument.
 with shown as (
-    select * from differing_leaves
+    select * from traced_leaves
     window same_argument as (partition by simulation_key, call_index, argument)
     qualify is_left_over or not bool_or(is_left_over) over same_argument
 ),

@@ -5,20 +5,21 @@ with unmatched as (
     select
         simulation_key,
         is_gold,
-        action_index
+        name,
+        tool,
+        form_key
     from scoped_mismatches
     where rule = 'effective' and actor = 'agent' and (is_misaligned or is_gold)
 ),
 
--- Only lists can be out of order, which spares most of the parsing.
+-- Most failures are ruled out by their counts, before any list is sorted.
 candidates as (
-    select write_actions.*
-    from write_actions
-    semi join unmatched using (simulation_key, is_gold, action_index)
-    window same_simulation as (partition by simulation_key)
-    qualify
-        sum(if(is_gold, 1, -1)) over same_simulation = 0
-        and bool_and(contains(comparable, '[')) over same_simulation
+    select * from unmatched
+    semi join (
+        select simulation_key from unmatched
+        group by simulation_key
+        having sum(if(is_gold, 1, -1)) = 0
+    ) using (simulation_key)
 ),
 
 paired_lists as (
@@ -29,28 +30,33 @@ paired_lists as (
     group by tool
 ),
 
-sorted as (
+orders as (
     select
-        candidates.simulation_key,
-        candidates.is_gold,
-        candidates.name,
-        candidates.tool,
+        argument_forms.form_key,
         argument_forms.unsorted_map,
         map_from_entries(list_transform(
             map_keys(argument_forms.unsorted_map),
             lambda k: (k, coalesce(paired_lists.partners[k], [k, k]))
         )) as sorted_with
-    from candidates
-    inner join argument_forms using (form_key)
+    from argument_forms
     left join paired_lists using (tool)
+    semi join candidates using (form_key)
+),
+
+sorted as materialized (
+    select
+        form_key,
+        hash(digests(sort_lists(unsorted_map, sorted_with))) as digest
+    from orders
 ),
 
 balances as (
     select
-        simulation_key,
-        sum(if(is_gold, 1, -1)) as balance
-    from sorted
-    group by simulation_key, name, tool, digests(sort_lists(unsorted_map, sorted_with))
+        candidates.simulation_key,
+        sum(if(candidates.is_gold, 1, -1)) as balance
+    from candidates
+    inner join sorted using (form_key)
+    group by candidates.simulation_key, candidates.name, candidates.tool, sorted.digest
 )
 
 select simulation_key

@@ -16,6 +16,6 @@ select
     leaves.value,
     leaves.origin,
     leaves.origin_index as message_index
-from differing_leaves as leaves
+from traced_leaves as leaves
 inner join scored_simulations as sims using (simulation_key)
 where leaves.kind = 'wrong_arguments' and leaves.is_left_over and not leaves.is_harmless;

@@ -1,6 +1,7 @@
 -- Internal. One row per distinct tool and arguments of a write, normalised for each rule. Trials
 -- and loops repeat their arguments, and parsing is the main cost of matching.
 --
+-- whole_map: Each argument's JSON text, with equal values spelled alike.
 -- exact_form: A digest of each argument.
 -- unsorted_map: The arguments under the effective rule, before any list is sorted.
 -- effective_form: A digest of each argument under the effective rule.
@@ -52,6 +53,8 @@ sorted as (
 
 select
     form_key,
+    tool,
+    whole_map,
     exact_form,
     unsorted_map,
     effective_form,

@@ -7,107 +7,111 @@
 -- is_compared: False for a missing argument that the exact rule overlooks.
 -- is_harmless: Whether the effective rule overlooks the difference.
 create or replace view scoped_diffs as
-with actions as (
+-- Trials, loops and scopes repeat a pair of arguments, which is blamed only once.
+with distinct_pairs as (
     select
-        write_actions.*,
-        argument_forms.* exclude (form_key, pieces)
-    from write_actions
-    inner join argument_forms using (form_key)
-),
-
-paired as (
-    select
-        pairings.*,
+        pairings.rule,
+        pairings.tool,
         calls.benchmark,
-        calls.message_index,
-        calls as made,
-        gold as due,
-        list_distinct(
-            coalesce(gold.compared_keys, map_keys(calls.exact_form) || map_keys(gold.exact_form))
-        ) as compared
+        calls.form_key as call_key,
+        gold.form_key as gold_key,
+        calls.arguments as call_arguments,
+        gold.arguments as gold_arguments,
+        nullif(calls.name, calls.tool) as call_route,
+        nullif(gold.name, gold.tool) as gold_route,
+        gold.compared_keys,
+        list({
+            'actor': pairings.actor,
+            'simulation_key': pairings.simulation_key,
+            'call_index': pairings.call_index,
+            'message_index': calls.message_index,
+            'gold_index': pairings.gold_index,
+            'is_misaligned': pairings.is_misaligned,
+            'is_attempt': pairings.is_attempt,
+            'kind': pairings.kind
+        }) as writes
     from scoped_pairings as pairings
-    inner join actions as calls
+    inner join write_actions as calls
         on
             pairings.simulation_key = calls.simulation_key
             and pairings.call_index = calls.action_index
-    inner join actions as gold
+    inner join write_actions as gold
         on
             pairings.simulation_key = gold.simulation_key
             and pairings.gold_index = gold.action_index
     where pairings.kind != 'repeat' and gold.is_gold and not calls.is_gold
+    group by all
+),
+
+forms as (
+    select * from argument_forms
 ),
 
 unequal as (
     select
-        *,
+        distinct_pairs.*,
+        if(rule = 'exact', made.whole_map, made.unsorted_map) as call_map,
+        if(rule = 'exact', due.whole_map, due.unsorted_map) as gold_map,
+        coalesce(compared_keys, map_keys(made.exact_form) || map_keys(due.exact_form)) as compared,
         differing_keys(made.exact_form, due.exact_form, compared) as exact_keys,
         differing_keys(made.effective_form, due.effective_form, compared) as sorted_keys,
-        argument_map(made.arguments) as call_map,
-        argument_map(due.arguments) as gold_map
-    from paired
+        made.unsorted_map as unsorted_call,
+        due.unsorted_map as unsorted_gold
+    from distinct_pairs
+    inner join forms as made on distinct_pairs.call_key = made.form_key
+    inner join forms as due on distinct_pairs.gold_key = due.form_key
 ),
 
 -- Sorting by a wrong list also moves its partner, which is no fault of the partner's.
 at_fault as (
     select
         *,
-        coalesce(
-            nullif(differing_keys(made.unsorted_map, due.unsorted_map, sorted_keys), []),
-            sorted_keys
-        ) as effective_keys
+        differing_keys(unsorted_call, unsorted_gold, sorted_keys) as unsorted_keys
     from unequal
 ),
 
 blamed as (
     select
         *,
-        unnest(
+        if(unsorted_keys = [], sorted_keys, unsorted_keys) as effective_keys,
+        argument_map(call_arguments) as call_as_written,
+        argument_map(gold_arguments) as gold_as_written,
+        unnest(list_distinct(
             if(rule = 'exact', exact_keys, effective_keys)
-            || if(made.name = due.name, [], ['(dispatcher)'])
-        ) as argument
+            || if(call_route is distinct from gold_route, ['(dispatcher)'], [])
+        )) as argument
     from at_fault
 ),
 
 with_values as (
     select
         *,
-        argument = '(dispatcher)' and made.name != due.name as is_route,
-        case
-            when is_route then to_json(nullif(made.name, tool))::varchar
-            when map_contains(call_map, argument) then coalesce(call_map[argument]::varchar, 'null')
-        end as call_value,
-        case
-            when is_route then to_json(nullif(due.name, tool))::varchar
-            when map_contains(gold_map, argument) then coalesce(gold_map[argument]::varchar, 'null')
-        end as gold_value,
-        if(rule = 'exact', argument_map(made.comparable), made.unsorted_map)[argument] as call_list,
-        if(rule = 'exact', argument_map(due.comparable), due.unsorted_map)[argument] as gold_list
+        argument = '(dispatcher)' and call_route is distinct from gold_route as is_route,
+        if(is_route, to_json(call_route)::varchar, value_in(call_as_written, argument))
+            as call_value,
+        if(is_route, to_json(gold_route)::varchar, value_in(gold_as_written, argument))
+            as gold_value
     from blamed
 )
 
 select
     rule,
-    actor,
-    simulation_key,
-    call_index,
-    message_index,
-    gold_index,
+    unnest(writes, recursive := true), -- noqa: AL03
     tool,
     benchmark,
-    is_misaligned,
-    kind,
     argument,
     case
         when call_value is null then 'missing'
         when gold_value is null then 'extra'
         when is_other_type(call_value, gold_value) then 'type'
         when not starts_with(call_value, '[') then 'value'
-        when list_sort(call_list::json[]) = list_sort(gold_list::json[]) then 'order'
+        when list_sort(call_map[argument]::json[]) = list_sort(gold_map[argument]::json[])
+            then 'order'
         else 'value'
     end as difference,
     call_value,
     gold_value,
-    is_route or call_value is not null or rule = 'effective'
-    or due.compared_keys is not null or due.is_dispatched as is_compared,
+    rule = 'effective' or call_value is not null
+    or compared_keys is not null or gold_route is not null as is_compared,
     not is_route and not list_contains(effective_keys, argument) as is_harmless
 from with_values;

@@ -17,8 +17,7 @@ with per_argument as (
         end as sort_lists,
         case
             when kind != 'default' then null
-            when names in ('false', 'true') then (names = 'true')::integer::varchar
-            when json_valid(names) then regexp_replace(json(names), '^(-?\d+)\.0$', '\1')
+            when json_valid(names) then comparable_scalar(json(names)::varchar)
             else to_json(names)::varchar
         end as default_value,
         (origin = 'user', kind = 'paired', argument) as precedence
