@@ -1,17 +1,22 @@
 """A table as a booktabs tabular that fits a 5.5-inch page."""
 
 import re
-from itertools import groupby, takewhile
-from typing import NamedTuple
+from itertools import takewhile
 
 from gd_sql.present import text
 from gd_sql.present.cells import WORD_WIDTH, cells, headings, numeric_columns, stacked
+from gd_sql.present.latex_fitting import (
+    POWER,
+    Column,
+    fitted,
+    is_roomy,
+    margins,
+    panels_of,
+    widths_of,
+)
 from gd_sql.present.latex_pieces import (
     FOOTNOTE,
     LONGEST_NAME,
-    SCRIPT,
-    SMALL,
-    TEXT_WIDTH,
     Font,
     assembled,
     line,
@@ -22,58 +27,35 @@ from gd_sql.present.latex_pieces import (
 from gd_sql.present.names import shortened
 from gd_sql.store.table import Table
 
-_LEAST_TEXT_WIDTH = 72.0
-_MOST_LABELS = 3
-_POWER = re.compile(r"e(-\d+)$")
+# The rows under each heading that runs across the table. "" is for no heading.
+Sections = dict[str, list[int]]
 
-
-class _Column(NamedTuple):
-    """`marks` is each row's footnote mark, in the first column."""
-
-    heading: list[str]
-    span: str
-    body: list[str]
-    is_numeric: bool
-    marks: list[str]
-
-    def natural(self, font: Font) -> float:
-        body = [_POWER.sub(r" + 10\1", cell) if self.is_numeric else cell for cell in self.body]
-        # A minus sign is as wide as a plus.
-        body = [re.sub("^-(?=.)", "+", cell) for cell in body]
-        return max(map(font.width, [*self.heading, *body]))
-
-    def least(self, font: Font) -> float:
-        if self.is_numeric:
-            return self.natural(font)
-        return max(min(self.natural(font), _LEAST_TEXT_WIDTH), *map(font.width, self.heading))
-
-    def margin(self, font: Font) -> float:
-        return 2 * font.gap + font.width(max(self.marks, key=len, default=""))
+_SECTION_LABELS = ("group_name", "domain")
+_ITALIC = 1.1  # Italics are wider.
 
 
 def latex(table: Table) -> str:
     """The title and notes become comments. Sparklines are left out, and row notes are footnotes.
 
-    To fit, the type gets smaller, then text wraps, and last the columns go on in a second tabular.
+    Where room is short, the group and the domain head their rows instead of having columns.
+    Columns that still do not fit go on in a second tabular.
     """
     row_notes = [record.get("note") if table.title else None for record in table.records()]
     marks = {note: str(n) for n, note in enumerate(dict.fromkeys(filter(None, row_notes)), 1)}
-    columns = _columns(table, [marks.get(note, "") for note in row_notes])
-    if _room(columns, SMALL) >= sum(column.natural(SMALL) for column in columns):
-        font = SMALL
-    else:
-        font = SCRIPT if _fits(columns, SCRIPT) and not _fits(columns, FOOTNOTE) else FOOTNOTE
-    panels = [_panel(panel, font) for panel in _panels(columns, font)]
+    if table.title:
+        typed = zip(table.columns, table.types, strict=True)
+        table = table.only([name for name, kind in typed if kind != "DOUBLE[]" and name != "note"])
+    columns, sections = _in_sections(table, _columns(table))
+    columns[0] = columns[0]._replace(marks=[marks.get(note, "") for note in row_notes])
+    columns, font = fitted(columns)
+    panels = [_panel(panel, font, sections) for panel in panels_of(columns, font)]
     notes = [f"{{$^{{{mark}}}$ {text.for_latex(note)}}}." for note, mark in marks.items()]
     notes += [text.for_latex(note) for note in table.notes if table.starred and note[0] == "*"]
     width = max(width for _, width in panels)
     return assembled([table.title, *table.notes], font, [p for p, _ in panels], notes, width)
 
 
-def _columns(table: Table, marks: list[str]) -> list[_Column]:
-    if table.title:
-        typed = zip(table.columns, table.types, strict=True)
-        table = table.only([name for name, kind in typed if kind != "DOUBLE[]" and name != "note"])
+def _columns(table: Table) -> list[Column]:
     rows = cells(table, text.printable)
     columns = []
     for place, (name, heading, is_numeric) in enumerate(
@@ -81,65 +63,52 @@ def _columns(table: Table, marks: list[str]) -> list[_Column]:
     ):
         body = [row[place] for row in rows]
         short = shortened([c for c in body if table.title and " " not in c], LONGEST_NAME)
+        body = [short.get(cell, cell) for cell in body]
+        span = table.spans.get(name, "")
         columns.append(
-            _Column(
-                stacked(heading, WORD_WIDTH),
-                table.spans.get(name, ""),
-                [short.get(cell, cell) for cell in body],
-                is_numeric,
-                [""] * len(body) if place else marks,
-            )
+            Column(stacked(heading, WORD_WIDTH), span, body, is_numeric, [""] * len(body))
         )
     return columns
 
 
-def _room(columns: list[_Column], font: Font) -> float:
-    return TEXT_WIDTH + 2 * font.gap - sum(column.margin(font) for column in columns)
+def _in_sections(table: Table, columns: list[Column]) -> tuple[list[Column], Sections]:
+    labels = len(list(takewhile(lambda name: name in _SECTION_LABELS, table.columns)))
+    # The rows need a label of their own to start with.
+    labels -= all(column.is_numeric for column in columns[labels : labels + 1])
+    if labels < 1 or not table.title or is_roomy(columns, FOOTNOTE):
+        return columns, {"": list(range(len(table.rows)))}
+    sections: Sections = {}
+    for row, names in enumerate(zip(*(column.body for column in columns[:labels]), strict=True)):
+        sections.setdefault(", ".join(name for name in names if name != text.NULL), []).append(row)
+    return columns[labels:], sections
 
 
-def _fits(columns: list[_Column], font: Font) -> bool:
-    return sum(column.least(font) for column in columns) <= _room(columns, font)
-
-
-def _panels(columns: list[_Column], font: Font) -> list[list[_Column]]:
-    """Each panel repeats the leading labels, and keeps together the columns under one heading."""
-    labels = list(takewhile(lambda column: not column.is_numeric, columns))[:_MOST_LABELS]
-    panels = [list(labels)]
-    for span, adjacent in groupby(columns[len(labels) :], lambda column: column.span):
-        group = list(adjacent)
-        for unit in [group] if span and _fits(labels + group, font) else [[c] for c in group]:
-            if len(panels[-1]) > len(labels) and not _fits(panels[-1] + unit, font):
-                panels.append(list(labels))
-            panels[-1] += unit
-    return panels
-
-
-def _panel(columns: list[_Column], font: Font) -> tuple[list[str], float]:
-    """A tabular and its width. Text columns give up room in proportion to what they can spare."""
-    natural = [column.natural(font) for column in columns]
-    spare = [width - column.least(font) for width, column in zip(natural, columns, strict=True)]
-    excess = max(0.0, sum(natural) - _room(columns, font))
-    squeeze = min(1.0, excess / sum(spare)) if any(spare) else 0.0
-    widths = [width - squeeze * own for width, own in zip(natural, spare, strict=True)]
-    bodies = [
-        [
-            (_number(cell) if column.is_numeric else wrapping(cell, width, font))
-            + (f"$^{{{mark}}}$" if mark else "")
-            for cell, mark in zip(column.body, column.marks, strict=True)
+def _panel(columns: list[Column], font: Font, sections: Sections) -> tuple[list[str], float]:
+    """A tabular and its width."""
+    widths = widths_of(columns, font)
+    whole = sum(widths) + margins(columns, font)
+    lines = [*spanning_lines([c.span for c in columns]), line(map(_heading, columns)), r"\midrule"]
+    for place, (section, rows) in enumerate(sections.items()):
+        lines += [r"\addlinespace"] * bool(place)
+        if section:
+            words = wrapping(section, whole / _ITALIC, font)
+            lines.append(
+                line([rf"\multicolumn{{{len(columns)}}}{{@{{}}l@{{}}}}{{\itshape {words}}}"])
+            )
+        lines += [
+            line(_cell(c, row, width, font) for c, width in zip(columns, widths, strict=True))
+            for row in rows
         ]
-        for column, width in zip(columns, widths, strict=True)
-    ]
-    lines = [
-        *spanning_lines([column.span for column in columns]),
-        line(map(_heading, columns)),
-        r"\midrule",
-        *map(line, zip(*bodies, strict=True)),
-    ]
-    alignments = "".join("r" if column.is_numeric else "l" for column in columns)
-    return tabular(alignments, lines), sum(widths) + TEXT_WIDTH - _room(columns, font)
+    return tabular("".join("r" if c.is_numeric else "l" for c in columns), lines), whole
 
 
-def _heading(column: _Column) -> str:
+def _cell(column: Column, row: int, width: float, font: Font) -> str:
+    cell, mark = column.body[row], column.marks[row]
+    shown = _number(cell) if column.is_numeric or cell == text.NULL else wrapping(cell, width, font)
+    return shown + (f"$^{{{mark}}}$" if mark else "")
+
+
+def _heading(column: Column) -> str:
     lines = [text.for_latex(words) for words in column.heading]
     if len(lines) == 1:
         return lines[0]
@@ -150,5 +119,5 @@ def _heading(column: _Column) -> str:
 def _number(cell: str) -> str:
     if cell == text.NULL:
         return "--"
-    cell = _POWER.sub(lambda found: rf"$\times 10^{{{int(found[1])}}}$", text.for_latex(cell))
+    cell = POWER.sub(lambda found: rf"$\times 10^{{{int(found[1])}}}$", text.for_latex(cell))
     return re.sub(r"^-", "$-$", cell)

@@ -73,15 +73,16 @@ def _block(
 ) -> tuple[list[str], float]:
     """A tabular of these domains, and its width."""
     rows = {name: row for name, row in rows.items() if row.keys() & set(domains)}
-    numbers_width = _DOMAIN_GAP * len(domains) + sum(
-        2 * FOOTNOTE.gap + _width(columns, [row[domain] for row in rows.values() if domain in row])
-        for domain in domains
-        for columns in zip(*panels, strict=True)
-    )
+    titles = shortened(domains, _LONGEST_DOMAIN)
+    numbers_width = 0.0
+    for domain in domains:
+        own = [row[domain] for row in rows.values() if domain in row]
+        widths = [2 * FOOTNOTE.gap + _width(columns, own) for columns in zip(*panels, strict=True)]
+        title_width = 2 * FOOTNOTE.gap + FOOTNOTE.width(titles[domain])
+        numbers_width += _DOMAIN_GAP + max(sum(widths), title_width)
     names = shortened(rows, LONGEST_NAME)
     name_width = min(TEXT_WIDTH - numbers_width, max(map(FOOTNOTE.width, names.values())))
     # An empty column stands before each domain, to keep it apart from its neighbour.
-    titles = shortened(domains, _LONGEST_DOMAIN)
     spans = [title for domain in domains for title in ("", *[titles[domain]] * len(panels[0]))]
     body = spanning_lines(["", *spans], trim="")
     for panel in panels:
