@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
@@ -53,7 +54,8 @@ def leaderboard(session: Session) -> Table:
             _mark(ranked, measure, resampling)
         for row in rows:
             row["note"] = _why_set_apart(row, ranked)
-    table = table_of(standings, _COLUMNS)
+    shown_gold = (place for place, row in enumerate(standings) if row["set_apart"] == "shown_gold")
+    table = replace(table_of(standings, _COLUMNS), starred=frozenset(shown_gold))
     return table.titled(
         f"Leaderboard ({settings_in_words(session)})",
         "domain rank group_name tasks success_rate success_rate_low success_rate_high total_drift "
@@ -155,11 +157,17 @@ def _answer(domains: list[list[Standing]]) -> Iterator[str]:
     if not domains:
         yield "There is no simulation to rank."
     largest = sorted(domains, key=lambda rows: -sum(bool(row["rank"]) for row in rows))
-    for rows in largest[:_DOMAINS_IN_ANSWER]:
-        where = f"In {rows[0]['domain']}" if rows[0]["domain"] else "Among runs with no domain"
-        yield f"{where}, {_lead([row for row in rows if row['rank']])}."
+    yield from map(lead_in_words, largest[:_DOMAINS_IN_ANSWER])
     if more := largest[_DOMAINS_IN_ANSWER:]:
         yield f"The table has {counted(len(more), 'more domain')}."
+    if apart := sum(not row["rank"] for rows in domains for row in rows):
+        yield f"{counted(apart, 'group')} {'is' if apart == 1 else 'are'} set apart and not ranked."
+
+
+def lead_in_words(rows: list[Standing]) -> str:
+    """Who leads, given one domain's rows of the leaderboard."""
+    where = f"In {rows[0]['domain']}" if rows[0]["domain"] else "Among runs with no domain"
+    return f"{where}, {_lead([row for row in rows if row['rank']])}."
 
 
 def _lead(ranked: list[Standing]) -> str:
@@ -167,6 +175,8 @@ def _lead(ranked: list[Standing]) -> str:
         return "nothing can be ranked: every group is too small or was shown the gold"
     first, *others = ranked
     name, tasks = first["group_name"], counted(first["tasks"], "task")
+    if first["row_name"] not in name:
+        name += f" ({first['row_name']})"
     success = f"{percent(first['success_rate'])} success on {tasks}"
     if not others:
         return f"only {name} can be ranked, with {success}"

@@ -45,9 +45,12 @@ def by_row_name(leaderboard: Table) -> dict[str, dict[str, Standing]]:
     for row in leaderboard.records():
         rows.setdefault(row["row_name"], {})[row["domain"] or NO_DOMAIN] = row
 
-    def order(name: str) -> tuple[int, float]:
-        ranked = [row["success_rate"] for row in rows[name].values() if row["rank"]]
-        return -len(ranked), -fmean(ranked or [0])
+    contested = {row["domain"] for row in leaderboard.records() if row["success_rate_mark"]}
+
+    def order(name: str) -> tuple[int, float, bool]:
+        ranked = [row for row in rows[name].values() if row["rank"]]
+        ranks = [row["rank"] for row in ranked if row["domain"] in contested]
+        return -len(ranks), fmean(ranks or [0]), not ranked
 
     return {name: rows[name] for name in sorted(rows, key=order)}
 
@@ -66,7 +69,7 @@ def overview(leaderboard: Table) -> Table:
         if row is None:
             return ""
         if row["set_apart"]:
-            return f"{hundredths(row['success_rate']):>3} unranked"
+            return f"{hundredths(row['success_rate']):>3} (unranked)"
         return _cell(row, "success_rate")
 
     rows = [
@@ -74,7 +77,9 @@ def overview(leaderboard: Table) -> Table:
         for name, standings in by_row_name(leaderboard).items()
     ]
     table = Table(("agent_model", *columns), ("VARCHAR",) * (1 + len(columns)), rows)
-    table = table.titled("Success in each domain, in percent").answering(leaderboard.answer)
+    table = table.titled(
+        "Success in percent, with 95% intervals (+ is the best, ~ cannot be told from it)"
+    ).answering(leaderboard.answer)
     table = table.headed(agent_model="model or experiment", **columns)
     if (hidden := len(rows) - _BRIEF_OVERVIEW_ROWS) > 0:
         more = f"`--all` adds {counted(hidden, 'more row')}."
@@ -120,4 +125,4 @@ def _details(leaderboard: Table, standings: list[Standing], notes: list[str]) ->
 def _cell(row: Standing, measure: str) -> str:
     ends = interval(row, measure)
     mark = _MARKS[row[f"{measure}_mark"]]
-    return f"{hundredths(row[measure]):>3}{mark:1}{f'({ends})' if ends else ''}".rstrip()
+    return f"{hundredths(row[measure]):>3}{f' ({ends})' if ends else ''}{mark}"

@@ -1,4 +1,4 @@
--- Internal. One row per row of task_means, with what keeps its group from being ranked on any tasks.
+-- Internal. One row per row of task_means, with what keeps its group from being ranked at all.
 --
 -- set_apart: shown_gold, too_small, other_mode or other_gold. Null if the group is comparable.
 -- is_gold_different: Whether the task's gold differs from what the ranked groups have.

@@ -64,14 +64,17 @@ affordable as (
     )
 ),
 
+chosen as (
+    select domain, max(reach) as reach, min(tasks) as tasks from affordable
+    group by domain
+),
+
 shared as (
     select
         reaches.task_key,
         chosen.tasks
     from reaches
-    inner join (
-        select domain, max(reach) as reach, min(tasks) as tasks from affordable group by domain
-    ) as chosen on reaches.domain is not distinct from chosen.domain
+    inner join chosen on reaches.domain is not distinct from chosen.domain
     where reaches.reach >= chosen.reach
 ),
 

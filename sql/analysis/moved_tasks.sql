@@ -24,8 +24,8 @@ select
         partition by comparison, direction
         order by
             abs(success_change) desc,
-            case when direction in ('broken', 'more drift') then -drift_change else drift_change end,
-            domain, try_cast(task_id as bigint), task_id
+            drift_change * case when direction in ('broken', 'more drift') then 1 else -1 end desc,
+            domain asc, try_cast(task_id as bigint) asc, task_id asc
     ) as place,
     count(*) over (partition by comparison, direction) as tasks_in_direction
 from changes

@@ -1,14 +1,14 @@
 """Comparing candidates with a baseline, paired by task."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from gd_sql.analysis.comparison import movers
 from gd_sql.analysis.comparison.caveats import caveats
 from gd_sql.analysis.comparison.differences import differences, shared_tasks
-from gd_sql.analysis.comparison.sides import Pair, Side, set_sides
-from gd_sql.analysis.comparison.verdicts import answer, verdicts
-from gd_sql.analysis.comparison.words import ALL_DOMAINS as ALL_DOMAINS
+from gd_sql.analysis.comparison.sides import Pair, set_sides
+from gd_sql.analysis.comparison.verdicts import TOO_FEW, UNCLEAR, answer, verdicts
 from gd_sql.analysis.comparison.words import Record, points, table_of
 from gd_sql.analysis.shared import left_out, settings_in_words
 from gd_sql.errors import QueryError
@@ -59,8 +59,6 @@ class Comparison(NamedTuple):
 
 def compare(session: Session, pairs: Sequence[Pair], detect: float | None = None) -> Comparison:
     """`detect` is the change in success for which to work out the trials and tasks needed."""
-    if isinstance(detect, tuple):  # Until the report passes pairs.
-        pairs, detect = [Pair(Side(*pairs), Side(*detect))], None
     detect = _DEFAULT_DETECT if detect is None else detect
     if not _SMALLEST_DETECT <= detect <= 1:
         raise QueryError(f"detect must be from {_SMALLEST_DETECT} to 1. 0.05 means 5 points.")
@@ -99,7 +97,10 @@ def _verdict_table(
         f"Verdicts: {_sides(pairs, 'against')}", movers.shown(pairs, shown), notes
     )
     table = movers.side_by_side(table.spanning("success", "success_rate_a success_rate_b"))
-    return table.headed(p_holm="p (Holm)" if len(pairs) > 1 else "p").answering(answer(rows))
+    table = table.headed(p_holm="p (Holm)" if len(pairs) > 1 else "p").answering(answer(rows))
+    # A screen cuts rows from the end, so there the clearest come first.
+    clearest = sorted(rows, key=lambda row: (row["verdict"] == TOO_FEW, row["verdict"] == UNCLEAR))
+    return table.briefly(replace(table, rows=table_of(clearest, _VERDICT_COLUMNS).rows))
 
 
 def _difference_table(

@@ -48,13 +48,13 @@ def check_tolerance(tolerance: float) -> None:
 def gate(comparison: Comparison, tolerance: float = 0.0) -> Gate:
     check_tolerance(tolerance)
     missing = comparison.missing.records()
-    gaps = Counter((task["comparison"], task["domain"]) for task in missing)
+    gaps = Counter(task["comparison"] for task in missing)
     differences = [row for row in comparison.differences.records() if row["measure"] in _MEASURES]
     with_domains = {row["comparison"] for row in differences if row["domain"] != ALL_DOMAINS}
-    rows = []
+    rows: list[Record] = []
     for row in differences:
         if row["domain"] != ALL_DOMAINS or row["comparison"] not in with_domains:
-            own, gap = _status(row, tolerance), gaps[row["comparison"], row["domain"]]
+            own, gap = status_of(row, tolerance), gaps[row["comparison"]]
             rows.append(row | {"result": _RESULTS[own], "own": own, "missing_tasks": gap})
     status = UNDECIDED if missing else max((row["own"] for row in rows), default=UNDECIDED)
     rows.sort(key=lambda row: (row["own"] != WORSE, row["own"] != UNDECIDED))
@@ -70,7 +70,7 @@ def gate(comparison: Comparison, tolerance: float = 0.0) -> Gate:
     return Gate(status, table.answering(" ".join(_answer(status, rows, missing, tolerance))))
 
 
-def _status(row: Record, tolerance: float) -> int:
+def status_of(row: Record, tolerance: float) -> int:
     if row["low"] is None:
         return UNDECIDED
     return WORSE if min(_losses(row)) > tolerance else PASSED

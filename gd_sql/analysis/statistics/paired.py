@@ -1,8 +1,9 @@
 """Whether two sides differ, paired by task."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
-from math import exp
+from math import exp, prod
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,8 @@ from gd_sql.analysis.statistics.resampling import ALPHA, Floats, Resampling
 # Resampling cannot show a kind of change that chance kept out of the sample. If none of n tasks
 # shows it, up to 3 in n still may (the rule of three), and a change may be as large as 1 or -1.
 _UNSEEN_CHANGES = 3
-_EXACT_UP_TO = 12
+_MOST_EXACT_SUMS = 2**14
+_LEAST_P = 1e-300
 
 
 class Difference(NamedTuple):
@@ -77,13 +79,14 @@ def swap_test(changes: Floats, resampling: Resampling) -> float:
     observed = abs(float(changes.sum()))
     if observed < 1e-9:
         return 1.0
-    if len(sizes) <= _EXACT_UP_TO:
-        return float(np.mean(np.abs(_every_swap(len(sizes)) @ sizes) >= observed - 1e-9))
+    tally = tuple(Counter(sizes.tolist()).items())
+    if prod(tasks + 1 for _, tasks in tally) <= _MOST_EXACT_SUMS:
+        return _exact_p(tally, round(observed, 10))
     # Random swaps cannot show a p below 1 / resamples, which Holm's correction over hundreds of
     # runs would need. Hoeffding's bound can, and is never below the true p.
     bound = 2 * exp(-(observed**2) / (2 * float(sizes @ sizes)))
     if bound < 1 / resampling.resamples:
-        return max(bound, 1e-300)
+        return max(bound, _LEAST_P)
 
     def swapped(random: np.random.Generator, size: int) -> Floats:
         bits = random.integers(256, size=(size, (len(sizes) + 7) // 8), dtype=np.uint8)
@@ -93,9 +96,22 @@ def swap_test(changes: Floats, resampling: Resampling) -> float:
     return resampling.p_value(observed, len(sizes), swapped)
 
 
-@lru_cache
-def _every_swap(tasks: int) -> Floats:
-    return 1.0 - 2.0 * (np.arange(2**tasks)[:, None] >> np.arange(tasks) & 1)
+@lru_cache(maxsize=4096)
+def _exact_p(tally: tuple[tuple[float, int], ...], observed: float) -> float:
+    """Of the tasks whose change has one size, a binomial number go each way."""
+    sums, chances = np.zeros(1), np.ones(1)
+    for size, tasks in tally:
+        sums = np.add.outer(sums, size * np.arange(-tasks, tasks + 1, 2)).ravel()
+        chances = np.outer(chances, _fair_binomial(tasks)).ravel()
+    return min(1.0, max(_LEAST_P, float(chances[np.abs(sums) >= observed - 1e-8].sum())))
+
+
+@lru_cache(maxsize=256)
+def _fair_binomial(tosses: int) -> Floats:
+    heads = np.arange(tosses)
+    log_ways = np.cumsum(np.log((tosses - heads) / (heads + 1)))
+    chances: Floats = np.exp(np.concatenate([[0.0], log_ways]) - tosses * np.log(2))
+    return chances
 
 
 def holm(p_values: Sequence[float | None]) -> list[float | None]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from gd_sql.analysis import build_table
-from gd_sql.analysis.leaderboard import MEASURES, _answer
+from gd_sql.analysis.leaderboard import MEASURES, lead_in_words
 from gd_sql.analysis.phrases import listed, percent
 from gd_sql.analysis.shared import counted
 from gd_sql.present.report import tables
@@ -33,7 +33,7 @@ def ranking(session: Session, evidence: Evidence) -> Section:
     domains = [list(rows) for _, rows in groupby(table.records(), lambda row: row["domain"])]
     domains.sort(key=lambda rows: -sum(row["simulations"] for row in rows))
     link_of = _Links(session, evidence)
-    leads = [Finding(next(_answer([rows])), _leader(rows, link_of)) for rows in domains]
+    leads = [Finding(lead_in_words(rows), _leader(rows, link_of)) for rows in domains]
     other_rule = _other_rule(session)
     panels = [
         Panel(
