@@ -9,7 +9,7 @@ from gd_sql.errors import GdSqlError, InputError, QueryError, WarehouseError
 if TYPE_CHECKING:
     from gd_sql.ingest.outcomes import IngestedRun, IngestReport
     from gd_sql.store.session import Options
-    from gd_sql.warehouse import Warehouse
+    from gd_sql.warehouse import Warehouse, score
 
 # These load on first use, so that the command line can start its work before DuckDB is imported.
 _HOMES = {
@@ -17,6 +17,7 @@ _HOMES = {
     "IngestedRun": "ingest.outcomes",
     "Options": "store.session",
     "Warehouse": "warehouse",
+    "score": "warehouse",
 }
 
 __all__ = [
@@ -29,6 +30,7 @@ __all__ = [
     "Warehouse",
     "WarehouseError",
     "__version__",
+    "score",
 ]
 
 

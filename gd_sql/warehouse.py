@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from gd_sql.analysis import TABLES, build_table
 from gd_sql.errors import QueryError
-from gd_sql.store import database, runs, user_csv
+from gd_sql.store import database, meanings, runs, user_csv
 from gd_sql.store.definitions import definitions
 from gd_sql.store.querying import user_query
 from gd_sql.store.runs import suggestion
-from gd_sql.store.session import Options, Parameters, Session, as_list, open_session
+from gd_sql.store.session import Options, Parameters, Session, Settings, as_list, open_session
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -43,6 +43,7 @@ class Warehouse:
         paths: StrPath | Iterable[StrPath],
         *,
         experiment: str | None = None,
+        encoding: str | None = None,
         workers: int | None = None,
         scheduler: str | None = None,
         progress: Callable[[int, int], None] | None = None,
@@ -53,12 +54,10 @@ class Warehouse:
         Good runs go in even if others are bad. The first bad one is then raised as an InputError,
         unless `strict` is false. `progress` is called with the bytes read and the total.
         """
-        from gd_sql.ingest import executors, pipeline
+        from gd_sql.ingest import pipeline
 
-        # Spawned workers import the caller's script again, which is safe only if it expects that.
-        workers = workers or (executors.default_workers() if executors.CAN_FORK else 1)
         report = pipeline.ingest(
-            self.path, _as_paths(paths), experiment, workers, scheduler, progress
+            self.path, _as_paths(paths), experiment, workers, scheduler, progress, encoding
         )
         if strict and report.errors:
             raise report.errors[0]
@@ -261,9 +260,36 @@ class Warehouse:
                 connection.execute("insert into user_equivalences values (?, ?, ?, ?)", row)
         return len(rows)
 
+    def set_rejection_prefixes(self, prefixes: Sequence[str]) -> int:
+        """Replace your own starts of a result that mean that the call failed.
+
+        Returns the change in the number of rejected calls.
+        """
+        with database.changing(self.path) as connection:
+            return meanings.set_rejection_prefixes(connection, as_list(prefixes))
+
     def session(self, **options: Unpack[Options]) -> AbstractContextManager[Session]:
         """Internal: the open connection that the commands share."""
         return open_session(self.path, options)
+
+
+def score(
+    conversations: object,
+    *,
+    tasks: object = None,
+    tool_types: Mapping[str, str] | None = None,
+    **options: Unpack[Settings],
+) -> "pa.Table":
+    """The scores and cause of each conversation, in the order given. No file is read or written.
+
+    `conversations` is anything that ingest reads, as Python objects: a results dict, one record or
+    a list of them. `tasks` gives the gold of tau2 simulations that do not carry their own.
+    """
+    from gd_sql.analysis.in_memory import score_objects
+
+    if unknown := options.keys() - Settings.__annotations__.keys():
+        raise TypeError(f"unknown option: {min(unknown)}")
+    return score_objects(conversations, tasks, tool_types or {}, {**options})
 
 
 def _as_paths(given: StrPath | Iterable[StrPath]) -> Iterable[StrPath]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from gd_sql.analysis.glossary import plain
 from gd_sql.analysis.phrases import listed
+from gd_sql.store.runs import lacking_facts
 from gd_sql.store.session import Session
 from gd_sql.store.table import Table
 
@@ -56,6 +57,8 @@ def left_out(session: Session, *, with_advice: bool = True) -> str:
         sentences.append(f"Excluded tasks: {', '.join(session.excluded_tasks)}.")
     if session.excluded_causes:
         sentences.append(_excluded_causes(session))
+    if lacking := lacking_facts(session.connection):
+        sentences.append(lacking)
     unplaced = [run.experiment for run in session.runs if run.domain is None]
     if with_advice and len(unplaced) > len(set(unplaced)):
         sentences.append(

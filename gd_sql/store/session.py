@@ -23,13 +23,18 @@ By = Literal["experiment", "run", "model", "domain"]
 Parameters = Sequence[object] | Mapping[str, object] | None
 
 
-class Options(TypedDict, total=False):
-    """The settings of the views, which runs to look at, and how to resample."""
+class Settings(TypedDict, total=False):
+    """The settings that change a simulation's scores."""
 
     window: int
     rule: Rule
     basis: Basis
     actor: Actor
+
+
+class Options(Settings, total=False):
+    """The settings of the views, which runs to look at, and how to resample."""
+
     by: By
     runs: Sequence[str]
     experiments: Sequence[str]

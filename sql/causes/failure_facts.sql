@@ -44,7 +44,7 @@ searched as (
         failures.simulation_key,
         ends.last_at,
         not failures.has_agent_call as has_no_call,
-        unnest(range(if(has_no_call, 1, ends.last_at - 1), ends.last_at + 1)) as message_index
+        unnest(range(case when has_no_call then 1 else ends.last_at - 1 end, ends.last_at + 1)) as message_index
     from failures
     inner join ends using (simulation_key)
     where has_no_call or (failures.omitted_tools is not null and ends.agents_last_at = last_at - 1)
@@ -66,7 +66,7 @@ marked as (
         cause_markers.*
     from texts
     inner join cause_markers
-        on texts.role = if(purpose in ('hang_up', 'user_agrees'), 'user', 'assistant')
+        on texts.role = case when purpose in ('hang_up', 'user_agrees') then 'user' else 'assistant' end
     where
         contains(texts.content, lower(marker))
         and (purpose != 'user_agrees' or holds_word(texts.content, lower(marker)))

@@ -18,7 +18,7 @@ candidates as (
     semi join (
         select simulation_key from unmatched
         group by simulation_key
-        having sum(if(is_gold, 1, -1)) = 0
+        having sum(case when is_gold then 1 else -1 end) = 0
     ) using (simulation_key)
 ),
 
@@ -53,7 +53,7 @@ sorted as materialized (
 balances as (
     select
         candidates.simulation_key,
-        sum(if(candidates.is_gold, 1, -1)) as balance
+        sum(case when candidates.is_gold then 1 else -1 end) as balance
     from candidates
     inner join sorted using (form_key)
     group by candidates.simulation_key, candidates.name, candidates.tool, sorted.digest

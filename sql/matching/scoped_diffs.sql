@@ -50,8 +50,8 @@ forms as (
 unequal as (
     select
         distinct_pairs.*,
-        if(rule = 'exact', made.whole_map, made.unsorted_map) as call_map,
-        if(rule = 'exact', due.whole_map, due.unsorted_map) as gold_map,
+        case when rule = 'exact' then made.whole_map else made.unsorted_map end as call_map,
+        case when rule = 'exact' then due.whole_map else due.unsorted_map end as gold_map,
         coalesce(compared_keys, map_keys(made.exact_form) || map_keys(due.exact_form)) as compared,
         differing_keys(made.exact_form, due.exact_form, compared) as exact_keys,
         differing_keys(made.effective_form, due.effective_form, compared) as sorted_keys,
@@ -73,12 +73,12 @@ at_fault as (
 blamed as (
     select
         *,
-        if(unsorted_keys = [], sorted_keys, unsorted_keys) as effective_keys,
+        case when unsorted_keys = [] then sorted_keys else unsorted_keys end as effective_keys,
         argument_map(call_arguments) as call_as_written,
         argument_map(gold_arguments) as gold_as_written,
         unnest(list_distinct(
-            if(rule = 'exact', exact_keys, effective_keys)
-            || if(call_route is distinct from gold_route, ['(dispatcher)'], [])
+            case when rule = 'exact' then exact_keys else effective_keys end
+            || case when call_route is distinct from gold_route then ['(dispatcher)'] else [] end
         )) as argument
     from at_fault
 ),
@@ -87,9 +87,9 @@ with_values as (
     select
         *,
         argument = '(dispatcher)' and call_route is distinct from gold_route as is_route,
-        if(is_route, to_json(call_route)::varchar, value_in(call_as_written, argument))
+        case when is_route then to_json(call_route)::varchar else value_in(call_as_written, argument) end
             as call_value,
-        if(is_route, to_json(gold_route)::varchar, value_in(gold_as_written, argument))
+        case when is_route then to_json(gold_route)::varchar else value_in(gold_as_written, argument) end
             as gold_value
     from blamed
 )

@@ -15,7 +15,7 @@ with candidates as (
         pairs.gold_index,
         pairs.distance,
         takers.call_index as taken_by,
-        if(calls.rule = 'exact', pairs.is_exact_match, pairs.is_effective_match) as is_match
+        case when calls.rule = 'exact' then pairs.is_exact_match else pairs.is_effective_match end as is_match
     from scoped_mismatches as calls
     inner join write_pairs as pairs
         on calls.simulation_key = pairs.simulation_key and calls.action_index = pairs.call_index

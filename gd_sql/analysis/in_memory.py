@@ -1,0 +1,54 @@
+"""Scoring conversations that are Python objects, through the same views and with no file."""
+
+import atexit
+import os
+import threading
+from collections.abc import Mapping
+from contextlib import ExitStack
+from functools import cache
+from typing import TYPE_CHECKING
+
+from duckdb import DuckDBPyConnection
+
+from gd_sql.ingest.objects import load_objects
+from gd_sql.store import database
+from gd_sql.store.session import Options, Session
+from gd_sql.store.user_csv import checked_tool_types
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+_SCORES = """
+    select
+        scores.* exclude (
+            simulation_key, run_id, run_name, experiment, group_name, task_key, position,
+            is_earlier_copy
+        ),
+        causes.cause, causes.detail, causes.message_index
+    from (select unnest($keys::bigint[]) as simulation_key, generate_subscripts($keys, 1) as place)
+    inner join simulation_scores as scores using (simulation_key)
+    left join failure_causes as causes using (simulation_key)
+    order by place
+"""
+_one_batch_at_a_time = threading.Lock()
+
+
+def score_objects(
+    conversations: object, tasks: object, tool_types: Mapping[str, str], options: Options
+) -> "pa.Table":
+    with _one_batch_at_a_time, _warehouse(os.getpid()).cursor() as connection:
+        connection.execute(f"use {database.CATALOG}; delete from tool_overrides")
+        for row in checked_tool_types(tool_types):
+            connection.execute("insert into tool_overrides values (?, ?)", row)
+        keys = load_objects(connection, conversations, tasks)
+        session = Session(connection, options)
+        session.keep("simulation_status", "scoped_pairings")
+        return connection.sql(_SCORES, params={"keys": list(keys)}).to_arrow_table()
+
+
+@cache
+def _warehouse(process: int) -> DuckDBPyConnection:
+    """Made once for each process, since a forked one cannot use its parent's."""
+    closing = ExitStack()
+    atexit.register(lambda: os.getpid() == process and closing.close())
+    return closing.enter_context(database.in_memory())
