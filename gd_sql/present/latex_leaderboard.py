@@ -10,6 +10,7 @@ from gd_sql.present.latex_pieces import (
     SCRIPT,
     TEXT_WIDTH,
     TINY,
+    Font,
     assembled,
     line,
     spanning_lines,
@@ -34,7 +35,7 @@ _HEADINGS = {
 _PANELS = (list(_HEADINGS)[:3], list(_HEADINGS)[3:])
 _DOMAINS_ACROSS = 3
 _LONGEST_DOMAIN = 20
-_DOMAIN_GAP = 2 * FOOTNOTE.gap
+_ROOMY_GAP = 5
 _COUNTS = ("tasks", "coverage")
 _STYLES = {"best": "textbf", "tied": "underline", "apart": "textit"}
 _BOLD = 1.15
@@ -51,8 +52,9 @@ def latex_leaderboard(leaderboard: Table) -> str:
     reasons = dict.fromkeys(s["note"] for row in rows.values() for s in row.values() if s["note"])
     marks = {reason: _letters(number) for number, reason in enumerate(reasons)}
     panels = _PANELS if len(domains) > 1 else (list(_HEADINGS),)
+    font = FOOTNOTE if len(domains) >= _DOMAINS_ACROSS else FOOTNOTE._replace(gap=_ROOMY_GAP)
     blocks = [
-        _block(rows, domains[start : start + _DOMAINS_ACROSS], panels, marks)
+        _block(rows, domains[start : start + _DOMAINS_ACROSS], panels, marks, font)
         for start in range(0, len(domains), _DOMAINS_ACROSS)
     ]
     notes = [_LEGEND]
@@ -61,7 +63,7 @@ def latex_leaderboard(leaderboard: Table) -> str:
         notes.append(rf"\textit{{Italics}}: not ranked, and on its own tasks ({why}).")
     return assembled(
         [leaderboard.title, *leaderboard.notes],
-        FOOTNOTE,
+        font,
         [lines for lines, _ in blocks],
         notes,
         max((width for _, width in blocks), default=0),
@@ -69,7 +71,7 @@ def latex_leaderboard(leaderboard: Table) -> str:
 
 
 def _block(
-    rows: Rows, domains: list[str], panels: tuple[list[str], ...], marks: dict[str, str]
+    rows: Rows, domains: list[str], panels: tuple[list[str], ...], marks: dict[str, str], font: Font
 ) -> tuple[list[str], float]:
     """A tabular of these domains, and its width."""
     rows = {name: row for name, row in rows.items() if row.keys() & set(domains)}
@@ -77,9 +79,9 @@ def _block(
     numbers_width = 0.0
     for domain in domains:
         own = [row[domain] for row in rows.values() if domain in row]
-        widths = [2 * FOOTNOTE.gap + _width(columns, own) for columns in zip(*panels, strict=True)]
-        title_width = 2 * FOOTNOTE.gap + FOOTNOTE.width(titles[domain])
-        numbers_width += _DOMAIN_GAP + max(sum(widths), title_width)
+        widths = [2 * font.gap + _width(columns, own) for columns in zip(*panels, strict=True)]
+        title_width = 2 * font.gap + FOOTNOTE.width(titles[domain])
+        numbers_width += 2 * font.gap + max(sum(widths), title_width)
     names = shortened(rows, LONGEST_NAME)
     name_width = min(TEXT_WIDTH - numbers_width, max(map(FOOTNOTE.width, names.values())))
     # An empty column stands before each domain, to keep it apart from its neighbour.

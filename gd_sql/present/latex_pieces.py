@@ -55,8 +55,13 @@ def wrapping(words: str, width: float, font: Font) -> str:
         runs = re.findall(r"[^ -]+", piece)
         return list(piece) if max(map(font.width, runs), default=0) > width - font.em else [piece]
 
-    pieces = [text.for_latex(part) for piece in _BREAKS.split(words) for part in breakable(piece)]
-    body = r"\allowbreak{}".join(pieces)
+    def broken(word: str) -> str:
+        pieces = _BREAKS.split(word) if font.width(word) > width - font.em else [word]
+        return r"\allowbreak{}".join(
+            text.for_latex(p) for piece in pieces for p in breakable(piece)
+        )
+
+    body = " ".join(map(broken, words.split(" ")))
     return rf"\parbox[t]{{{width:.0f}pt}}{{\raggedright\hangindent=0.5em {body}\strut}}"
 
 
