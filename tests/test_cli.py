@@ -14,7 +14,7 @@ from gd_sql.present.text import prose_for_markdown
 HOSTILE = (
     "=1+1 <b>|x</b> \\input{/etc/passwd} $a_b^2$ & 50% #1 ~ [l](u) *s* `c` \x1b[31m\u202e\r\n你好"
 )
-TABLES = ["runs", "summary", "specimens", "audit", "tools"]
+TABLES = ["runs", "summary", "audit", "tools"]
 
 
 @pytest.fixture
@@ -30,7 +30,7 @@ def hostile(lab):
 def test_json_and_csv_hold_the_same_one_table(demo, command):
     selection = ["--run", "synthetic-*", "--domain", "retail", "--experiment", "synthetic-small"]
     records = demo.json(command, *selection)
-    rows = list(csv.DictReader(io.StringIO(demo.cli(command, "--format", "csv").stdout)))
+    rows = list(csv.DictReader(io.StringIO(demo.cli(command, *selection, "--format=csv").stdout)))
     assert [list(row) for row in rows] == [list(record) for record in records]
     assert records or command == "audit"
 
@@ -145,6 +145,7 @@ def test_markdown_keeps_commands_as_code_and_the_rest_as_text():
 
 def test_latex_shows_text_as_text(hostile):
     table = hostile.cli("query", "select task_id from simulations", "--format", "latex").stdout
+    table = table.replace(r"\allowbreak{}", "")
     assert r"\textbackslash{}input\{/etc/passwd\}" in table
     assert r"\$a\_b\textasciicircum{}2\$ \& 50\% \#1" in table
 

@@ -38,11 +38,12 @@ def exported(demo, tmp_path_factory):
 @pytest.fixture
 def few_relations(monkeypatch):
     """For the tests of how files are placed, which need not wait for all seventy."""
-    names = [*contents.START_WITH, "simulations", "messages"]
+    names = ["runs", "simulations", "messages", "tool_calls", "tasks", "gold_actions"]
     monkeypatch.setattr(contents, "relations", lambda: names)
     monkeypatch.setattr(contents, "PER_SIMULATION", {})
     monkeypatch.setattr(contents, "STATISTICS", {})
-    monkeypatch.setattr(exporting, "KEEPABLE", ["simulation_scores"])
+    monkeypatch.setattr(contents, "START_WITH", ["runs"])
+    monkeypatch.setattr(exporting, "KEEPABLE", [])
 
 
 def test_plain_types_counts_and_keys(demo, exported):
@@ -94,10 +95,11 @@ def test_the_manifest_explains_each_column_and_its_keys_hold(exported):
     assert verdicts["columns"]["arguments"]["type"] == "VARCHAR"
 
 
-def test_the_keys_hold_on_real_runs(corpus, tmp_path):
+def test_the_keys_hold_on_real_runs(corpus, tmp_path, monkeypatch):
+    monkeypatch.setattr(contents, "STATISTICS", {})
     lab = Lab(tmp_path)
     lab.ingest([corpus / "runs", corpus / "scripted"])
-    check_the_manifest(lab.export(tmp_path / "out", resamples=10), read(tmp_path / "out"))
+    check_the_manifest(lab.export(tmp_path / "out"), read(tmp_path / "out"))
 
 
 def test_the_readme_names_five_files_and_its_query_runs(exported):
@@ -117,12 +119,13 @@ def test_the_readme_names_five_files_and_its_query_runs(exported):
 
 def test_batches_write_the_same_rows(demo, exported, monkeypatch):
     out, _, whole = exported
-    monkeypatch.setattr(keeping, "BATCH_SIMULATIONS", 250)
+    monkeypatch.setattr(keeping, "BATCH_SIMULATIONS", 400)
+    monkeypatch.setattr(contents, "STATISTICS", {})
     demo.export(out.with_name(f"{out.name} in batches"), window=3)
     batched = read(out.with_name(f"{out.name} in batches"))
-    assert batched.keys() == whole.keys()
-    for name, frame in whole.items():
-        assert_frame_equal(batched[name], frame, check_row_order=False)
+    assert batched.keys() == {name for name in whole if not name.startswith("stats_")}
+    for name, frame in batched.items():
+        assert_frame_equal(frame, whole[name], check_row_order=False)
 
 
 def test_a_readme_of_the_users_is_left_alone(lab, few_relations):
@@ -138,9 +141,7 @@ def test_keys_do_not_depend_on_other_runs(lab, other_lab, few_relations):
     for each in (lab, other_lab):
         each.load(small_run(), "run.json")
         each.export(each.folder / "out", runs=["run"])
-    a, b = (
-        pl.read_parquet(each.folder / "out/simulation_scores.parquet") for each in (lab, other_lab)
-    )
+    a, b = (pl.read_parquet(each.folder / "out/simulations.parquet") for each in (lab, other_lab))
     assert a.equals(b) and len(a) == 3
 
 

@@ -1,5 +1,7 @@
 """The sentences and cells of ingest, summary, audit, runs, tools and the demo."""
 
+import json
+
 import pytest
 from builders import READ, call, gold, order, run, save, say, simulation, small_run
 from conftest import Lab
@@ -105,6 +107,22 @@ def test_runs_and_tools(two):
     tools = lines_of(two.cli("tools"))
     assert tools[0].startswith("The runs use 2 tools, with 1 write among them.")
     assert "retail cancel_pending_order write catalogue 4 1 5" in tools
+
+
+def test_the_users_rejection_prefixes(lab):
+    lab.load(run([simulation(call(result="Sorry, no"), call(result="Nope"))], [gold()]))
+    added = lab.cli("tools", "--rejection-prefix", "Sorry", "--rejection-prefix", "Nope")
+    assert added.stdout == "2 more calls are now rejected.\n"
+    assert lab.cli("tools", "--reset-prefix", "Nope").stdout == "1 call is no longer rejected.\n"
+    assert 'no prefix "Error"' in lab.cli("tools", "--reset-prefix", "Error", status=1).stderr
+    assert '"Error", "Failed to", "Unknown action" or "Sorry".' in text_of(lab.cli("tools"))
+
+
+def test_ingest_takes_an_encoding_and_a_label(lab):
+    text = json.dumps(small_run(model="模型"), ensure_ascii=False)
+    (lab.folder / "run.json").write_bytes(text.encode("gbk"))
+    done = lab.cli("ingest", "run.json", "--encoding", "gbk", "--experiment", "{model}")
+    assert "These runs are now in the experiment 模型." in lines_of(done)
 
 
 @pytest.mark.parametrize(

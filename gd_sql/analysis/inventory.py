@@ -2,6 +2,8 @@
 
 from gd_sql.analysis.phrases import listed
 from gd_sql.analysis.shared import counted
+from gd_sql.store.meanings import rejection_prefixes
+from gd_sql.store.runs import lacking_facts
 from gd_sql.store.session import Session
 from gd_sql.store.table import Table
 
@@ -19,7 +21,9 @@ def runs(session: Session) -> Table:
         answer += f", in {listed(domains, 5)}"
     labels = "experiment" if any(run.experiment != run.run_name for run in held) else ""
     return table.titled(
-        "Runs", f"run_name {labels} domain agent_model simulations run_id source_format"
+        "Runs",
+        f"run_name {labels} domain agent_model simulations run_id source_format",
+        [lacking_facts(session.connection) or ""],
     ).answering(f"{answer}." if held else "There is no run. `gd-sql ingest PATH` loads some.")
 
 
@@ -39,6 +43,17 @@ def tools(session: Session) -> Table:
             "writes a form to fill in."
         )
     return table.titled("Tools").answering(answer.strip())
+
+
+def rejections(session: Session) -> Table:
+    prefixes = rejection_prefixes(session.connection)
+    rows = [(prefix, "yours" if is_users else "built in") for prefix, is_users in prefixes]
+    quoted = listed((f'"{prefix}"' for prefix, _ in prefixes), 12, "or")
+    table = Table(("prefix", "origin"), ("VARCHAR",) * 2, rows, "Results that mean a rejection")
+    return table.briefly(table.first(0)).answering(
+        f"A call is rejected if its result is an error, or starts with {quoted}. "
+        "`gd-sql tools --rejection-prefix TEXT` adds a way of saying so."
+    )
 
 
 def tool_types(session: Session) -> Table:

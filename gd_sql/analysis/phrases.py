@@ -11,9 +11,9 @@ def percent(share: float) -> str:
     return f"{whole}%"
 
 
-def listed(items: Iterable[str], most: int | None = None) -> str:
+def listed(items: Iterable[str], most: int | None = None, word: str = "and") -> str:
     """a, b and c. Past `most`, the rest are counted."""
     said = list(items)
     if most is not None and len(said) > most:
         said[most:] = [f"{len(said) - most:,} more"]
-    return " and ".join(filter(None, [", ".join(said[:-1]), *said[-1:]]))
+    return f" {word} ".join(filter(None, [", ".join(said[:-1]), *said[-1:]]))

@@ -22,6 +22,7 @@ _LISTED_FILES = 3
 _OUTCOMES = {
     "added": "added {runs} ({simulations})",
     "replaced": "replaced {runs} ({simulations})",
+    "refreshed": "read {runs} again with this version",
     "moved": "found {runs} in a new place",
     "unchanged": "left {runs} unchanged",
     "copy": "passed over {files} already in a run",
@@ -31,7 +32,18 @@ _OUTCOMES = {
 def ingest(
     paths: Annotated[list[str], typer.Argument(help="Results files, folders or globs.")],
     experiment: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Label these runs as one experiment.")
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="Label these runs as one experiment. {model} and {folder} stand for each run's "
+            "agent model and folder.",
+        ),
+    ] = None,
+    encoding: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="The files' text encoding, such as gbk or utf-16. Default: UTF-8."
+        ),
     ] = None,
     workers: Annotated[
         int | None, typer.Option(min=1, help="Reading processes. Default: the cores, up to 8.")
@@ -45,15 +57,14 @@ def ingest(
     options: Formula,
 ) -> None:
     """Load results files, and print each run's headline."""
-    from gd_sql.ingest.executors import default_workers
-
     with progress_bar() as progress:
         report = warehouse.ingest(
             paths,
             experiment=experiment,
-            workers=workers or default_workers(),
+            workers=workers,
             scheduler=scheduler,
             progress=progress,
+            encoding=encoding,
             strict=False,
         )
     try:
@@ -116,6 +127,8 @@ def _outcome(report: IngestReport) -> str:
         for status, words in _OUTCOMES.items()
         if status in files
     ]
+    if report.refreshed:
+        said.append(f"brought {counted(len(report.refreshed), 'older run')} up to date")
     if report.errors:
         said.append(f"could not read {counted(len(report.errors), 'file')}")
     return f"{listed(said).capitalize()}."

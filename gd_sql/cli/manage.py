@@ -1,6 +1,7 @@
 """The commands that list and change what a warehouse holds."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -9,8 +10,9 @@ import typer
 from gd_sql.analysis import build_table
 from gd_sql.analysis.shared import counted, left_out
 from gd_sql.cli.console import Printer, remark, say
-from gd_sql.cli.options import Selection
+from gd_sql.cli.options import Parts, Selection
 from gd_sql.errors import GdSqlError
+from gd_sql.store.meanings import rejection_prefixes
 from gd_sql.store.runs import suggestion
 from gd_sql.store.session import Session
 from gd_sql.store.tool_types import TOOL_TYPES
@@ -60,12 +62,25 @@ def tools(
     reset: Annotated[
         list[str] | None, typer.Option(metavar="TOOL", help="Take back the type that you gave.")
     ] = None,
+    rejection_prefix: Annotated[
+        list[str] | None,
+        typer.Option(metavar="TEXT", help="A result that starts with this is a rejected call."),
+    ] = None,
+    reset_prefix: Annotated[
+        list[str] | None, typer.Option(metavar="TEXT", help="Take back a prefix that you gave.")
+    ] = None,
+    part: Parts = None,
     *,
     warehouse: Warehouse,
     printer: Printer,
     options: Selection,
 ) -> None:
-    """List the tools with their types, or type the unknown ones."""
+    """List the tools with their types, type the unknown ones, or say how a call fails.
+
+    Parts: tools, rejections.
+    """
+    if rejection_prefix or reset_prefix:
+        _change_prefixes(warehouse, rejection_prefix or [], reset_prefix or [])
     if reset:
         warehouse.set_tool_types(dict.fromkeys(reset))
     if load:
@@ -87,8 +102,23 @@ def tools(
                 f'({", ".join(TOOL_TYPES)}), then run `gd-sql tools --load "{unknown}"`.'
             )
             Printer("csv", unknown).tables(replace(table, notes=[advice]))
-        elif not load and not reset:
-            printer.tables(build_table(session, "tools"))
+        elif not (load or reset or rejection_prefix or reset_prefix):
+            printer.parts(partial(build_table, session), part, ("tools", "rejections"))
+
+
+def _change_prefixes(warehouse: Warehouse, added: list[str], dropped: list[str]) -> None:
+    with warehouse.session() as session:
+        own = [prefix for prefix, is_users in rejection_prefixes(session.connection) if is_users]
+    for prefix in dropped:
+        if prefix not in own:
+            raise GdSqlError(f'You gave no prefix "{prefix}".{suggestion(prefix, own)}')
+    change = warehouse.set_rejection_prefixes([p for p in own if p not in dropped] + added)
+    calls = counted(abs(change), "more call" if change > 0 else "call")
+    are = "is" if abs(change) == 1 else "are"
+    if change:
+        say(f"{calls} {are} {'now' if change > 0 else 'no longer'} rejected.")
+    else:
+        say("As many calls are rejected as before. A prefix must match in letter case too.")
 
 
 def equivalences(

@@ -11,7 +11,7 @@ import duckdb
 from gd_sql._version import __version__
 from gd_sql.analysis import build_table
 from gd_sql.errors import GdSqlError
-from gd_sql.ingest.formats.files import sha256
+from gd_sql.ingest.reading.files import sha256
 from gd_sql.present.exporting import contents, guide
 from gd_sql.present.exporting.parquet import Writer, is_large
 from gd_sql.present.exporting.placing import GENERATOR, MANIFEST, previous_files, put_in_place

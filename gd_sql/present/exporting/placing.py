@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from gd_sql.errors import GdSqlError
-from gd_sql.ingest.formats.files import sha256
+from gd_sql.ingest.reading.files import sha256
 
 MANIFEST = "manifest.json"
 GENERATOR = "gd-sql"
