@@ -39,7 +39,7 @@ def exported(demo, tmp_path_factory):
 def few_relations(monkeypatch):
     """For the tests of how files are placed, which need not wait for all seventy."""
     names = ["runs", "simulations", "messages", "tool_calls", "tasks", "gold_actions"]
-    monkeypatch.setattr(contents, "relations", lambda: names)
+    monkeypatch.setattr(contents, "relations", lambda kind: names * (kind == "table"))
     monkeypatch.setattr(contents, "PER_SIMULATION", {})
     monkeypatch.setattr(contents, "STATISTICS", {})
     monkeypatch.setattr(contents, "START_WITH", ["runs"])
@@ -125,7 +125,7 @@ def test_batches_write_the_same_rows(demo, exported, monkeypatch):
     batched = read(out.with_name(f"{out.name} in batches"))
     assert batched.keys() == {name for name in whole if not name.startswith("stats_")}
     for name, frame in batched.items():
-        assert_frame_equal(frame, whole[name], check_row_order=False)
+        assert_frame_equal(frame, whole[name])
 
 
 def test_a_readme_of_the_users_is_left_alone(lab, few_relations):

@@ -47,17 +47,17 @@ def export(session: Session, out: Path, *, partition_by_run: bool) -> dict[str, 
 
 def _write_draft(session: Session, draft: Path, partition_by_run: bool) -> dict[str, Any]:
     writer = Writer(session, draft, partition_by_run=partition_by_run)
-    if is_large(session):
-        _write_relations(session, writer)
-        statistics = _statistics(session)
-    else:
-        # Small queries leave a core idle, and there is memory for both jobs at once.
-        with ThreadPoolExecutor(1) as pool, (twin := session.twin()).connection:
-            pending = pool.submit(_statistics, twin)
-            try:
-                _write_relations(session, writer)
-            finally:
-                statistics = pending.result()
+    with ThreadPoolExecutor(1) as pool, (twin := session.twin()).connection:
+        # A second thread fills the core that planning and NumPy leave idle. It must score the
+        # runs again to do the statistics, which pays only when they are few.
+        tables = pool.submit(_write_tables, writer.through(twin))
+        pending = None if is_large(session) else pool.submit(_statistics, twin)
+        try:
+            _write_views(session, writer)
+            statistics = pending.result() if pending else _statistics(session)
+            tables.result()
+        finally:
+            pool.shutdown(cancel_futures=True)
     for name, table in statistics.items():
         session.connection.register(name, table.to_arrow())
         writer.write(name)
@@ -86,10 +86,15 @@ def _write_draft(session: Session, draft: Path, partition_by_run: bool) -> dict[
     }
 
 
-def _write_relations(session: Session, writer: Writer) -> None:
+def _write_tables(writer: Writer) -> None:
+    for name in contents.relations("table"):
+        writer.write(name)
+
+
+def _write_views(session: Session, writer: Writer) -> None:
     session.keep(*KEEPABLE)
     writer.write_in_batches(list(contents.PER_SIMULATION))
-    for name in contents.relations():
+    for name in contents.relations("view"):
         if name not in contents.PER_SIMULATION:
             writer.write(name)
 

@@ -104,8 +104,12 @@ _LEFT_OUT = {
 }
 
 
-def relations() -> list[str]:
-    return [name for name, d in definitions().items() if d.is_public and name not in _LEFT_OUT]
+def relations(kind: str) -> list[str]:
+    return [
+        name
+        for name, d in definitions().items()
+        if d.is_public and d.kind == kind and name not in _LEFT_OUT
+    ]
 
 
 def key_of(name: str) -> list[str]:

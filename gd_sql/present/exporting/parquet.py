@@ -2,8 +2,10 @@
 
 import glob
 import shutil
+from copy import copy
 from pathlib import Path
 
+from gd_sql.present.exporting.contents import key_of
 from gd_sql.store import keeping
 from gd_sql.store.definitions import definitions
 from gd_sql.store.quoting import identifier, literal
@@ -23,6 +25,12 @@ class Writer:
         self._session, self._folder, self._partition_by_run = session, folder, partition_by_run
         self.row_counts: dict[str, int] = {}
         self.types: dict[str, dict[str, str]] = {}
+
+    def through(self, session: Session) -> "Writer":
+        """For another thread. What it writes is noted here too."""
+        twin = copy(self)
+        twin._session = session
+        return twin
 
     def write(self, name: str) -> None:
         self._finish(name, self._query(name))
@@ -51,7 +59,9 @@ class Writer:
         self.types[name] = {column: sql_type for column, sql_type, _ in columns}
         is_view = name in definitions() and definitions()[name].kind == "view"
         selected = ", ".join(f"{value} as {identifier(column)}" for column, _, value in columns)
-        return f"select {selected} from {name} {'order by all' if is_view else ''}"
+        # A view's rows come in no fixed order. The key's number sorts faster than its text.
+        order = ", ".join(map(identifier, key_of(name))).replace("simulation_uid", "simulation_key")
+        return f"select {selected} from {name}" + (f" order by {order or 'all'}" if is_view else "")
 
     def _finish(self, name: str, query: str) -> None:
         if not self._partition_by_run or "run_id" not in self.types[name]:
