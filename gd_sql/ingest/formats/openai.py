@@ -6,6 +6,8 @@ from msgspec import Struct
 
 from gd_sql.ingest.formats.model import Call, Content, Message
 
+_ROLES = {"developer": "system", "function": "tool"}
+
 
 class _Function(Struct, gc=False):
     name: str
@@ -22,17 +24,27 @@ class ChatMessage(Struct, gc=False):
     content: Content = None
     tool_calls: list[_Call] | None = None
     tool_call_id: Any = None
+    function_call: _Function | None = None  # With the role `function`, the form before tools.
     reasoning_content: Any = None
+    reasoning: Any = None
+    error: Any = None
 
 
 def messages(chat: list[ChatMessage]) -> list[Message]:
     return [
         Message(
-            message.role,
+            _ROLES.get(message.role, message.role),
             message.content,
-            [Call(c.function.name, c.function.arguments, c.id) for c in message.tool_calls or ()],
-            reasoning=message.reasoning_content,
+            _calls(message),
+            error=message.error is True,
+            reasoning=message.reasoning_content or message.reasoning,
             id=message.tool_call_id,
         )
         for message in chat
     ]
+
+
+def _calls(message: ChatMessage) -> list[Call]:
+    if function := None if message.tool_calls else message.function_call:
+        return [Call(function.name, function.arguments)]
+    return [Call(c.function.name, c.function.arguments, c.id) for c in message.tool_calls or ()]
