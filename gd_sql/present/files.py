@@ -28,7 +28,7 @@ def write_file(path: Path, content: bytes) -> None:
 
 
 def _precious_content(path: Path) -> str | None:
-    from gd_sql.ingest.formats.discovery import holds_results
+    from gd_sql.ingest.discovery import holds_results
 
     with path.open("rb") as file:
         if file.read(12).endswith(_DUCKDB_MAGIC):

@@ -130,7 +130,12 @@ def create(path: Path) -> None:
 def _engine(path: Path | str) -> Iterator[DuckDBPyConnection]:
     """A DuckDB with nothing attached yet, whose failures to write name the warehouse."""
     spill = Path(tempfile.gettempdir(), f"gd-sql-{os.urandom(8).hex()}")
-    config = {"temp_directory": str(spill), "autoinstall_known_extensions": "false"}
+    config = {
+        "temp_directory": str(spill),
+        "autoinstall_known_extensions": "false",
+        # Otherwise a thread may finish a whole scan before it notices Ctrl-C.
+        "scheduler_process_partial": "true",
+    }
     with duckdb.connect(config=dict(config)) as connection:
         connection.execute(
             "set enable_progress_bar = false; set python_enable_replacements = false"
