@@ -6,12 +6,13 @@ import pytest
 from conftest import Lab
 from rich.cells import cell_len
 
+from gd_sql import Warehouse
 from gd_sql.cli.app import COMMANDS
 from gd_sql.cli.synthetic import MODELS, write_run
 from gd_sql.cli.synthetic.tasks import DOMAINS
 
 # These print the user's own rows or a transcript, write files, or change the warehouse.
-NOT_TABLES = {"query", "shell", "show", "report", "figures", "export", "rename", "remove", "demo"}
+NOT_TABLES = {"query", "shell", "show", "report", "figures", "export", "rename", "remove"}
 NAMES = [c.__name__ for group in COMMANDS.values() for c in group if c.__name__ not in NOT_TABLES]
 
 
@@ -56,9 +57,19 @@ def test_every_default_is_short(request, warehouse):
     lab = request.getfixturevalue(warehouse)
     check(lab.ingested)
     for name in NAMES:
-        if name != "ingest":
+        if name not in ("ingest", "demo"):
             check(lab.cli(name, *(lab.compared if name == "compare" else ())).stdout)
     check(lab.cli("schema", "simulation_scores").stdout)
+
+
+def test_the_demo_opens_with_the_leaderboard_and_the_causes(lab, monkeypatch):
+    monkeypatch.setattr(Warehouse, "report", lambda *_: None)  # The report has its own tests.
+    printed = lab.cli("demo").stdout
+    check(printed)
+    text = " ".join(printed.split())
+    assert text.startswith("These runs are synthetic")
+    assert text.index("synthetic-large is clearly best") < text.index("The commonest cause is")
+    assert "--all" not in text
 
 
 def test_a_shortened_name_can_be_pasted(many):

@@ -33,9 +33,9 @@ def demo(
         ranking = overview(build_table(session, "leaderboard"))
         causes = build_table(session, "causes_by_domain")
     on_demo = f'--db "{warehouse.path}"'
-    Printer().tables(
+    Printer().whole().tables(
         ranking.answering(f"{_SYNTHETIC} {ranking.answer}"),
-        causes,
+        (causes.brief or causes).answering(causes.answer),
         closing=[
             f"Read a failure: `gd-sql show 0:0 --run synthetic-small_retail {on_demo}`",
             f"Try any command on these runs by adding `{on_demo}`.",

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from gd_sql.analysis import build_table
+from gd_sql.analysis.phrases import listed
 from gd_sql.analysis.shared import counted, left_out
 from gd_sql.cli.console import Printer, remark, say
 from gd_sql.cli.options import Parts, Selection
@@ -35,13 +36,14 @@ def rename(
     domain: Annotated[str | None, typer.Option(help="Its new domain.")] = None,
     *,
     warehouse: Warehouse,
+    printer: Printer,
 ) -> None:
     """Change a run's name, experiment or domain."""
     experiment = "" if no_experiment else experiment
     if name is None and experiment is None and domain is None:
         raise GdSqlError("Give a new name, --experiment or --domain.")
     run_ids = warehouse.rename(run, name, experiment=experiment, domain=domain)
-    runs(warehouse=warehouse, printer=Printer(), options={"runs": run_ids})
+    runs(warehouse=warehouse, printer=printer, options={"runs": run_ids})
 
 
 def remove(
@@ -50,8 +52,8 @@ def remove(
     warehouse: Warehouse,
 ) -> None:
     """Delete runs from the warehouse. Their files are not touched."""
-    for name in warehouse.remove(*names):
-        say(f"removed {name}")
+    removed = warehouse.remove(*names)
+    say(f"Removed {counted(len(removed), 'run')}: {listed(removed, 10)}.")
 
 
 def tools(
