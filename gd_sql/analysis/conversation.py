@@ -100,7 +100,7 @@ def _conversation(pieces: dict[str, list[Record]], settings: str, shown_gold: se
     users_gold = [each for each in gold if not each["is_scored"]]
     _place_calls(pieces, users_gold)
     said = [m["content"] for m in messages if m["role"] == "user" and m["content"]]
-    record = pieces["scores"][0] | {
+    record: Record = pieces["scores"][0] | {
         "user_gold_writes": len(users_gold),
         "user_omitted": sum(each["verdict"] != "aligned" for each in users_gold),
         "messages": messages,

@@ -46,7 +46,7 @@ _ORIGINS = {
 
 def heading(c: Record, signs: list[Record], settings: str, *, was_shown_gold: bool) -> Record:
     """What a reader is told before the messages. The first of the `signs` is the cause."""
-    cause = signs[0] if signs else {"cause": None, "detail": None, "message_index": None}
+    cause: Record = signs[0] if signs else dict.fromkeys(["cause", "detail", "message_index"])
     task = f"Task {c['task_id']}" if c["task_id"] is not None else "A task with no id"
     trial = f", trial {c['trial']}" if c["trial"] is not None else ""
     if c["unscored_reason"]:

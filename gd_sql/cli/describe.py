@@ -11,9 +11,12 @@ from gd_sql.cli.console import Printer
 from gd_sql.cli.options import Parts, Scoring
 from gd_sql.warehouse import Warehouse
 
-_LEADING = ("headline", "reconciliation", "omissions_by_cause")
-_FURTHER = ("pass_k", "distribution", "omissions")
-_ON_REQUEST = ("unscored", "tool_types", "hotspots", "specimens")
+_PARTS = (
+    *("headline", "reconciliation", "omissions_by_cause"),
+    *("pass_k", "distribution", "omissions"),
+    *("unscored", "tool_types", "hotspots", "specimens"),
+)
+_ON_A_SCREEN, _OFF_IT = 3, 6
 _EXAMPLES = 20
 
 
@@ -26,9 +29,8 @@ def summary(
     distribution, omissions; on request unscored, tool_types, hotspots, specimens.
     """
     printer = printer.whole() if part else printer
-    usual, others = (*_LEADING, *_FURTHER), _ON_REQUEST
-    if printer.is_short:
-        usual, others = _LEADING, (*_FURTHER, *_ON_REQUEST)
+    usual = _PARTS[: _ON_A_SCREEN if printer.is_short else _OFF_IT]
+    others = _PARTS[len(usual) :]
     with printer.pooling(warehouse, options) as session:
         printer.parts(partial(build_table, session), part, usual, others=others)
 

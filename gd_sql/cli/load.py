@@ -13,13 +13,13 @@ from gd_sql.analysis.shared import counted
 from gd_sql.cli.console import MOST_GROUPS, Printer, complain, progress_bar
 from gd_sql.cli.options import Formula
 from gd_sql.errors import GdSqlError
-from gd_sql.ingest.outcomes import IngestedRun, IngestReport
+from gd_sql.ingest.outcomes import IngestedRun, IngestReport, Status
 from gd_sql.store.session import Options, Session
 from gd_sql.store.table import Table
 from gd_sql.warehouse import Warehouse
 
 _LISTED_FILES = 3
-_OUTCOMES = {
+_OUTCOMES: dict[Status, str] = {
     "added": "added {runs} ({simulations})",
     "replaced": "replaced {runs} ({simulations})",
     "refreshed": "read {runs} again with this version",
