@@ -189,4 +189,7 @@ def firefox(folder):
         client.start_session()
         yield Firefox(client)
     finally:
+        profile = client.instance.profile
         client.cleanup()
+        profile.cleanup()
+        profile.restore = False  # Or it would try again while Python shuts down.

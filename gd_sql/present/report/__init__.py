@@ -3,13 +3,12 @@
 from pathlib import Path
 from urllib.parse import quote
 
-from gd_sql.analysis.pools import by_domain_unless_told
 from gd_sql.errors import QueryError
 from gd_sql.present.files import write_file
-from gd_sql.present.report import assets, embedding
+from gd_sql.present.report import rendering
+from gd_sql.present.report.embedding import Explorer
 from gd_sql.present.report.evidence import Evidence
 from gd_sql.present.report.outline import build_report, empty_report
-from gd_sql.present.report.rendering import render
 from gd_sql.store.session import Session
 
 
@@ -18,25 +17,19 @@ def write_report(session: Session, out: Path, baseline: str | None = None) -> No
     suffix = out.suffix.lower()
     if suffix in (".pdf", ".docx", ".tex"):
         raise QueryError(f"The report comes as .html or .md, not {out.suffix}.")
-    evidence = Evidence(session)
-    has_simulations = bool(session.rows("from included_simulations limit 1"))
-    report = build_report(session, evidence, baseline) if has_simulations else empty_report(session)
-    if suffix in (".md", ".markdown"):
-        images = _write_figures(session, out, baseline) if has_simulations else {}
-        page = render("report.md", report=report, images=images)
+    is_markdown = suffix in (".md", ".markdown")
+    if not session.rows("from included_simulations limit 1"):
+        report = empty_report(session)
+        content = rendering.markdown(report, {}) if is_markdown else rendering.page(report, None)
+    elif is_markdown:
+        report = build_report(session, Evidence(session), baseline)
+        content = rendering.markdown(report, _write_figures(session, out, baseline))
     else:
-        embedded = None
-        if has_simulations:
-            with by_domain_unless_told(session):
-                embedded = embedding.embed(embedding.gather(session, evidence), evidence)
-        page = render(
-            "report.html",
-            report=report,
-            embedded=embedded,
-            style=assets.style(),
-            script=assets.script(),
-        )
-    write_file(out, page.encode())
+        evidence = Evidence(session)
+        explorer = Explorer(session, evidence)
+        report = build_report(session, evidence, baseline, meanwhile=explorer.gather)
+        content = rendering.page(report, explorer.embedded())
+    write_file(out, content.encode())
 
 
 def _write_figures(session: Session, out: Path, baseline: str | None) -> dict[str, str]:

@@ -8,12 +8,12 @@ from gd_sql.store.table import Table
 
 
 class Link(NamedTuple):
-    """An address in the page. `count` is how many conversations the list shows there, and `opens`
+    """An address in the page. `size` is how many conversations the list shows there, and `opens`
     names the conversation that it opens.
     """
 
     address: str
-    count: int | None = None
+    size: int | None = None
     text: str = ""
     opens: str | None = None
 
@@ -121,8 +121,22 @@ class Section:
     title: str
     introduction: str
     findings: Sequence[Finding] = ()
-    panels: Sequence[Panel] = ()
+    panels: list[Panel] = field(default_factory=list)
     charts: Sequence[Chart] = ()
     tables: Sequence[Linked] = ()
     figures: dict[str, str] = field(default_factory=dict)
-    in_short: Sequence[Finding] = ()
+    in_short: list[Finding] = field(default_factory=list)
+    chart_in_short: Bars | None = None
+
+
+class Report(NamedTuple):
+    """`measures` are each one's name, which way is good, and what it means."""
+
+    title: str
+    warnings: Sequence[str]
+    lede: str
+    details: Sequence[Section]
+    measures: Sequence[tuple[str, str, str]] = ()
+    summary: Sequence[Section] = ()
+    comparison: Section | None = None
+    details_note: str = ""

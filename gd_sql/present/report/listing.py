@@ -1,33 +1,25 @@
 """The index of conversations that the page's list, filters and grid read."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from gd_sql.analysis.audit import MEANINGS
-from gd_sql.analysis.cause_words import CAUSES
 from gd_sql.analysis.curves import GD_BINS
-from gd_sql.analysis.glossary import UNSCORED, plain
+from gd_sql.analysis.glossary import plain
 from gd_sql.present.report.evidence import (
     NO_DOMAIN,
     NO_TASK,
     YES,
     Evidence,
     Record,
-    Task,
     argument_of,
     conversation_id,
 )
+from gd_sql.store.database import CATALOG
 from gd_sql.store.session import Session
 
 MAX_LISTED = 10_000
 SPECIMENS = 20
-_MAX_DETAIL = 200
-
-_OUTCOMES = {
-    "success": ("✓", "success", "This simulation succeeded."),
-    "no_reward": ("?", "no reward", "This simulation has no reward."),
-}
+_MAX_DETAIL = 100
 
 # Runs take turns, and so do causes, so that at any cut each holds at least half of an equal share.
 # Within a run, its causes take turns, and each task's worst trial comes before its second.
@@ -49,18 +41,22 @@ _IN_FAIR_ORDER = f"""
             partition by run_id, kind order by task_turn, mismatches desc, simulation_key
         ) as turn
         from sims
+    ),
+    turns as (
+        select
+            simulation_key, rank,
+            least(
+                row_number() over (
+                    partition by run_id order by turn, kind = 'success', simulation_key
+                ) * (select count(distinct run_id) from sims),
+                row_number() over (partition by kind order by turn, simulation_key)
+                * (select count(distinct kind) from sims)
+            ) as turn
+        from within_kinds
     )
-    select simulation_key, count(*) over () as total
-    from within_kinds
-    order by
-        rank,
-        least(
-            row_number() over (partition by run_id order by turn, kind = 'success', simulation_key)
-            * (select count(distinct run_id) from sims),
-            row_number() over (partition by kind order by turn, simulation_key)
-            * (select count(distinct kind) from sims)
-        ),
-        simulation_key
+    select
+        simulation_key, (select count(*) from sims) as total, (rank, turn, simulation_key) as place
+    from turns order by rank, turn, simulation_key
 """
 
 _ROWS = f"""
@@ -68,7 +64,8 @@ _ROWS = f"""
         simulation_key, run_id, simulation_id as simulation, scores.run_name as run, experiment,
         coalesce(scores.domain, '{NO_DOMAIN}') as domain,
         coalesce(scores.task_id, '{NO_TASK}') as task, scores.trial, outcome, cause,
-        left(detail, {_MAX_DETAIL}) as detail, unscored_reason as unscored, misaligned, omitted,
+        if(length(detail) > {_MAX_DETAIL}, left(detail, {_MAX_DETAIL}) || '…', detail) as detail,
+        unscored_reason as unscored, misaligned, omitted,
         gd_mean as gd, total_drift as drift,
         {list(GD_BINS)}[if(gd_mean = 1, 6, 1 + ceil(gd_mean * 4)::integer)] as gd_bin,
         if(unscored_reason is null, '{YES}', null) as scored,
@@ -92,7 +89,8 @@ _FACETS = f"""
     union all
     select simulation_key, 'has_unwanted', '{YES}', null from unwanted_successes
     union all
-    select simulation_key, 'finding', finding, null from audited
+    select simulation_key, 'finding', finding, null from audit_findings
+    inner join simulations using (run_id, simulation_id)
 """
 
 
@@ -105,22 +103,18 @@ class Listing(NamedTuple):
 
 
 def keep_audit(session: Session) -> None:
-    """The audit's findings with their simulations, which the list and the findings both count."""
-    session.keep("simulation_scores", "check_parity", "database_agreement")
-    session.rows(
-        "create temp table if not exists audited as "
-        "select finding, run_name, run_id, simulation_key from audit_findings "
-        "left join (select run_id, simulation_id, simulation_key from simulation_status) "
-        "using (run_id, simulation_id)"
-    )
+    """Run the audit once, under a name that hides its view."""
+    if not session.rows("from duckdb_tables() where temporary and table_name = 'audit_findings'"):
+        session.keep("simulation_scores", "check_parity", "database_agreement")
+        session.rows(f"create temp table audit_findings as from {CATALOG}.main.audit_findings")
 
 
 def list_conversations(session: Session, evidence: Evidence) -> Listing:
     session.keep("step_drift", "simulation_scores", "first_signs", "failure_causes")
     session.keep("tool_tallies", "argument_diffs")
     keep_audit(session)
-    session.rows(f"create temp table listed as {_IN_FAIR_ORDER} limit {MAX_LISTED}")
-    order = session.rows("from listed")
+    session.rows(f"create or replace temp table listed as {_IN_FAIR_ORDER} limit {MAX_LISTED}")
+    order = session.rows("from listed order by place")
     rows = {row.pop("simulation_key"): row for row in session.table(_ROWS).records()}
     for row in rows.values():
         row["id"] = conversation_id(row.pop("run_id"), row["simulation"])
@@ -128,7 +122,7 @@ def list_conversations(session: Session, evidence: Evidence) -> Listing:
             row["detail"] = plain("termination_reason", row["detail"])
     for key, name, value in _facets(session, evidence, list(rows)):
         rows[key].setdefault(name, []).append(value)
-    return Listing(rows, [key for key, _ in order], order[0][1] if order else 0)
+    return Listing(rows, [key for key, *_ in order], order[0][1])
 
 
 def _facets(
@@ -144,59 +138,3 @@ def _facets(
                 session.rows("from earlier_copies semi join listed using (simulation_key)")
             )
         yield from ((key, "once", by) for key in keys if (key,) not in copies)
-
-
-def add_task_sets(listing: Listing, evidence: Evidence) -> None:
-    names: defaultdict[Task, list[str]] = defaultdict(list)
-    for name, (_, tasks) in sorted(evidence.task_sets.items()):
-        for task in tasks:
-            names[task].append(name)
-    for row in listing.rows.values():
-        row["tasks"] = names[row["domain"], row["task"]]
-
-
-def filters(evidence: Evidence) -> dict[str, Record]:
-    """Each filter's label and the words for its values. Only links set those with no menu."""
-    menus: dict[str, tuple[str, dict[str, str]]] = {
-        "run": ("Run", {}),
-        "domain": ("Domain", {}),
-        "task": ("Task", {}),
-        "outcome": ("Outcome", {"no_reward": "no reward"}),
-        "cause": ("Cause", {cause: words.label for cause, words in CAUSES.items()}),
-        "tool": ("Tool that went wrong", {}),
-        "unscored": ("Why not scored", UNSCORED),
-    }
-    others = {
-        "experiment": ("Experiment", {}),
-        "tasks": ("Tasks", {name: words for name, (words, _) in evidence.task_sets.items()}),
-        "argument": ("Wrong argument", {}),
-        "unwanted": ("Unwanted write, in a success whose database was checked", {}),
-        "unseen": ("Unwanted write that the reward cannot see", {}),
-        "finding": ("Audit", MEANINGS),
-        "gd_bin": ("Mean GD", {}),
-        "has_unwanted": ("Succeeded with an unwanted write", {}),
-        "scored": ("Scored", {}),
-        "has_gd": ("Has a GD", {}),
-        "has_omission": ("Has an omission", {}),
-        "has_misaligned": ("Has a misaligned write", {}),
-        "once": ("Each conversation once per", {}),
-    }
-    return {
-        name: {"label": label, "words": words, "has_menu": name in menus}
-        for name, (label, words) in (menus | others).items()
-    }
-
-
-def symbol(cause: str) -> str:
-    """Two letters that tell a cause from the others without its colour."""
-    first, *rest = CAUSES[cause].label.upper().split()
-    return first[0] + (rest[0][0] if rest else "")
-
-
-def marks() -> dict[str, Record]:
-    """How the grid and the list show each outcome and cause."""
-    causes = {cause: (symbol(cause), w.label, w.sentence) for cause, w in CAUSES.items()}
-    return {
-        name: {"name": name, "symbol": letters, "label": label, "sentence": sentence}
-        for name, (letters, label, sentence) in (_OUTCOMES | causes).items()
-    }

@@ -1,114 +1,114 @@
-"""The report's sections in order, and the words that open it."""
+"""The report's sections in order, and the two threads that make them."""
 
-from dataclasses import dataclass, field, replace
-from typing import ClassVar
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from typing import NamedTuple
 
-from gd_sql.analysis.phrases import listed
+from gd_sql.analysis import build_table
 from gd_sql.analysis.pools import by_domain_unless_told
-from gd_sql.analysis.shared import counted, left_out
-from gd_sql.analysis.shown_gold import WARNING
-from gd_sql.present.report.content import Linked, Section
+from gd_sql.analysis.shared import left_out
+from gd_sql.present.report import opening
+from gd_sql.present.report.content import Finding, Linked, Panel, Report, Section
 from gd_sql.present.report.evidence import Evidence
-from gd_sql.present.report.sections import details
+from gd_sql.present.report.sections import details, validity
 from gd_sql.present.report.sections.causes import causes
 from gd_sql.present.report.sections.comparison import comparison
-from gd_sql.present.report.sections.hot_spots import hot_spots, suspects, worst_conversations
+from gd_sql.present.report.sections.hot_spots import hot_spots
+from gd_sql.present.report.sections.leads import specimens, suspects
 from gd_sql.present.report.sections.ranking import ranking
 from gd_sql.present.report.sections.trust import trust
 from gd_sql.store.session import Session
 
-_RUNS_NAMED = 3
-_LEDE = (
-    "In each simulation an agent serves a simulated user. A write is a tool call that changes "
-    "something, and the task lists the gold writes that were due. A write that matches none of them "
-    "is misaligned, and a gold write that is never made is omitted."
+MOST_GROUPS = 16
+_SUMMARY = ("best", "causes", "trust", "hot-spots", "suspect-tasks")
+_DETAILS = (
+    *("headline", "reconciliation", "validity", "distribution", "omissions", "specimens"),
+    *("dynamics", "across-tasks", "sensitivity", "provenance"),
 )
 
 
-@dataclass
-class Report:
-    title: str
-    warnings: list[str]
-    details: list[Section]
-    lede: str = "There is no simulation to analyse."
-    summary: list[Section] = field(default_factory=list)
-    comparison: Section | None = None
+class _Statistics(NamedTuple):
+    """The sections that rest on the scores alone, and what they add to the section on trust."""
 
-    measures: ClassVar = (
-        ("Success", "higher is better", "The share of simulations that the benchmark rewards."),
-        (
-            "Total drift",
-            "lower is better",
-            "0 if the agent made just the gold writes, 1 if none of them.",
-        ),
-        (
-            "Goal drift (GD)",
-            "lower is better",
-            "The share of its recent writes that were misaligned.",
-        ),
-        (
-            "Omission rate",
-            "lower is better",
-            "The share of gold writes omitted, which GD cannot see.",
-        ),
-    )
-
-    @property
-    def sections(self) -> list[Section]:
-        return [*self.summary, *filter(None, [self.comparison]), *self.details]
+    sections: list[Section]
+    trust_panels: list[Panel]
+    trust_in_short: list[Finding]
 
 
 def empty_report(session: Session) -> Report:
-    experiments = {run.experiment for run in session.runs}
-    subject = experiments.pop() if len(experiments) == 1 else counted(len(session.runs), "run")
-    return Report(f"Goal drift in {subject}", _warnings(session), [details.provenance(session)])
+    title, warnings = opening.title(session), opening.warnings(session)
+    return Report(title, warnings, opening.NOTHING, [details.provenance(session)])
 
 
-def build_report(session: Session, evidence: Evidence, baseline: str | None) -> Report:
-    report = empty_report(session)
-    report.lede = _LEDE
-    report.comparison = comparison(session, evidence, baseline)
-    report.summary = [
-        ranking(session, evidence),
-        causes(session, evidence),
-        trust(session, evidence),
-    ]
-    folded = [
-        each(session, evidence)
-        for each in (
-            details.headline,
-            details.reconciliation,
-            details.validity,
-            details.distribution,
-            details.omissions,
-            details.dynamics,
-            details.sequence,
-            details.sensitivity,
-        )
-    ]
-    with by_domain_unless_told(session):
-        report.summary += [hot_spots(session, evidence), suspects(session, evidence)]
-        folded.append(worst_conversations(session, evidence))
-    report.details = folded + report.details
+def build_report(
+    session: Session,
+    evidence: Evidence,
+    baseline: str | None,
+    meanwhile: Callable[[], object] = lambda: None,
+) -> Report:
+    """Most of the time goes in planning small queries, which DuckDB does on one core. So a second
+    thread makes the statistics, while this one finds the causes and then calls `meanwhile`.
+    """
+    twin = session.twin()
+    with twin.connection, ThreadPoolExecutor(1) as thread:
+        pending = thread.submit(_statistics, twin, evidence)
+        try:
+            compared = comparison(session, evidence, baseline)
+            made = _diagnosis(session, evidence)
+            meanwhile()
+        except BaseException:
+            twin.connection.interrupt()
+            raise
+        statistics = pending.result()
+    sections = {section.anchor: section for section in (*made, *statistics.sections)}
+    sections["trust"].panels += statistics.trust_panels
+    sections["trust"].in_short += statistics.trust_in_short
     stated_once = left_out(session)
-    for section in report.sections:
+    for section in filter(None, (*sections.values(), compared)):
         section.tables = [_without(linked, stated_once) for linked in section.tables]
-    return report
+    return Report(
+        opening.title(session),
+        opening.warnings(session),
+        opening.LEDE,
+        [sections[anchor] for anchor in _DETAILS],
+        opening.MEASURES,
+        [sections[anchor] for anchor in _SUMMARY],
+        compared,
+        opening.POOLED_DETAILS if _grouping_of_details(session) != session.settings["by"] else "",
+    )
+
+
+def _diagnosis(session: Session, evidence: Evidence) -> list[Section]:
+    sections = [trust(session, evidence), details.provenance(session)]
+    with session.using(by=_grouping_of_details(session)):
+        sections.append(details.omissions(session, evidence))
+    with by_domain_unless_told(session):
+        makers = (causes, hot_spots, suspects, specimens)
+        return sections + [make(session, evidence) for make in makers]
+
+
+def _statistics(session: Session, evidence: Evidence) -> _Statistics:
+    headline = build_table(session, "headline")
+    sections = [ranking(session, evidence), details.headline(session, evidence, headline)]
+    sections.append(details.sequence(session))
+    with session.using(by=_grouping_of_details(session)):
+        auc, agreement = build_table(session, "auc"), build_table(session, "reconciliation")
+        flag, in_short = validity.against_the_flag(session, evidence, auc)
+        sections += [validity.validity(session, evidence, auc), details.reconciliation(agreement)]
+        makers = (details.distribution, details.dynamics, details.sensitivity)
+        sections += [make(session) for make in makers]
+    rule = validity.under_the_other_rule(session, evidence, headline, agreement)
+    return _Statistics(sections, [flag, rule], in_short)
+
+
+def _grouping_of_details(session: Session) -> str:
+    """Nobody reads the statistics of hundreds of runs one by one."""
+    groups = {(run.experiment, run.domain) for run in session.runs}
+    is_pooled = len(groups) > MOST_GROUPS and "by" not in session.options
+    return "domain" if is_pooled else str(session.settings["by"])
 
 
 def _without(linked: Linked, sentence: str) -> Linked:
     notes = [note.replace(sentence, "").strip() for note in linked.table.notes]
     return linked._replace(table=replace(linked.table, notes=list(filter(None, notes))))
-
-
-def _warnings(session: Session) -> list[str]:
-    sql = "select run_name from runs where agent_implementation = 'synthetic' order by 1"
-    synthetic = [name for (name,) in session.rows(sql)]
-    shown_gold = [run.run_name for run in session.runs if run.was_shown_gold]
-    warnings = []
-    if synthetic:
-        runs = f" of {listed(synthetic, _RUNS_NAMED)}" * (len(synthetic) < len(session.runs))
-        warnings.append(f"Synthetic data: a script made the calls{runs}, not a model.")
-    if shown_gold:
-        warnings.append(f"{listed(shown_gold, _RUNS_NAMED)}: {WARNING}")
-    return warnings

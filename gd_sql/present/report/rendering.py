@@ -9,17 +9,27 @@ from markupsafe import Markup, escape
 
 from gd_sql.analysis.glossary import plain
 from gd_sql.present import formats, text
+from gd_sql.present.report import assets
+from gd_sql.present.report.content import Report
+from gd_sql.present.report.embedding import Embedded
 from gd_sql.present.report.tables import href, html_table
 
 _COMMAND = re.compile(r"`((?:gd-sql |--)[^`]*)`")
 
 
-def render(template: str, **context: object) -> str:
-    return _environment().get_template(template).render(context)
+def page(report: Report, embedded: Embedded | None) -> str:
+    template = _environment().get_template("report.html")
+    return template.render(
+        report=report, embedded=embedded, style=assets.style(), script=assets.script()
+    )
+
+
+def markdown(report: Report, images: dict[str, str]) -> str:
+    return _environment().get_template("report.md").render(report=report, images=images)
 
 
 def _prose(sentence: str) -> Markup:
-    return Markup(_COMMAND.sub(r"<code>\1</code>", escape(text.printable(sentence))))
+    return Markup(_COMMAND.sub(r"<code>\1</code>", str(escape(text.printable(sentence)))))
 
 
 def _polyline(points: Iterable[tuple[float, float]]) -> str:

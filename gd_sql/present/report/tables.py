@@ -45,7 +45,7 @@ def linked(
 
 
 def href(target: Link) -> Markup:
-    attributes = {"href": target.address, "data-count": target.count, "data-open": target.opens}
+    attributes = {"href": target.address, "data-count": target.size, "data-open": target.opens}
     return Markup(
         " ".join(f'{name}="{escape(it)}"' for name, it in attributes.items() if it is not None)
     )

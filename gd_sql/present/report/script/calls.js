@@ -1,21 +1,27 @@
 // A tool call, with the leaves in which it differs from gold.
-import { html } from "./dom.js";
+import { byId, fill, html } from "./dom.js";
 import { highlighted } from "./search.js";
 
-/** Scrolls to a part of the open transcript, unfolding it if need be. */
+/** Scrolls to a part of the open transcript. */
 export function jumpTo(target) {
-  for (const folded of target.querySelectorAll("details.result")) folded.open = true;
   target.scrollIntoView({ block: "start" });
   target.focus({ preventScroll: true });
 }
 
-export function jumpButton(label, id, kind = "link") {
-  const onclick = () => jumpTo(document.getElementById(id));
-  return html("button", { type: "button", class: kind, "data-jump": id, onclick }, label);
+/** Unfolds the message that a value came from, and marks the value in it. */
+function showOrigin(messageIndex, value) {
+  const message = byId(`message-${messageIndex}`);
+  const said = message.querySelector(".said");
+  fill(said, highlighted(said.textContent, value.replace(/^"#?|"$/g, "")));
+  said.closest("details")?.setAttribute("open", "");
+  jumpTo(message);
+  said.querySelector("mark")?.scrollIntoView({ block: "nearest" });
 }
 
-function diffSide(name, label, value, origin, messageIndex, canJump) {
-  const source = canJump && messageIndex ? jumpButton(origin, `message-${messageIndex}`) : origin;
+function diffSide(name, label, diff, canJump) {
+  const [value, origin, at] = [diff[name], diff[`${name}_origin`], diff[`${name}_at`]];
+  const link = { type: "button", class: "link", onclick: () => showOrigin(at, value) };
+  const source = canJump && at ? html("button", link, origin) : origin;
   return html(
     "div",
     { class: name },
@@ -31,8 +37,8 @@ function leafDiff(diff, canJump) {
     "div",
     { class: "diff" },
     html("div", { class: "path" }, html("b", { class: "code" }, diff.path), aside),
-    diffSide("sent", "Call", diff.sent, diff.sent_origin, diff.sent_at, canJump),
-    diffSide("due", "Gold", diff.due, diff.due_origin, diff.due_at, canJump),
+    diffSide("sent", "Call", diff, canJump),
+    diffSide("due", "Gold", diff, canJump),
   );
 }
 

@@ -16,6 +16,14 @@ export const { filters, marks } = embedded;
 export const listing = await unpack(embedded.listing);
 export const rowById = new Map(listing.map((row) => [row.id, row]));
 
+for (const row of listing) row.tasks = [];
+const rowsByTask = Map.groupBy(listing, (row) => JSON.stringify([row.domain, row.task]));
+for (const [name, tasks] of Object.entries(await unpack(embedded.task_sets))) {
+  for (const task of tasks) {
+    for (const row of rowsByTask.get(JSON.stringify(task)) ?? []) row.tasks.push(name);
+  }
+}
+
 const places = new Map(
   embedded.chunks.flatMap(({ ids }, chunk) => ids.map((id, slot) => [id, { chunk, slot }])),
 );
@@ -28,6 +36,10 @@ export async function transcriptOf(id) {
   unpacked[chunk] ??= unpack(embedded.chunks[chunk].packed);
   return (await unpacked[chunk])[slot];
 }
+
+/** A filter's value as people read it. Long names are short here, and no two alike. */
+export const wordsFor = (name, value) =>
+  Object.hasOwn(filters[name].words, value) ? filters[name].words[value] : value;
 
 /** The words and the symbol for a row's cause or, if it has none, its outcome. */
 export const markOf = (row) => marks[row.cause ?? row.outcome];

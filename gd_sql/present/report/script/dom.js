@@ -29,12 +29,6 @@ export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ?
 
 export const collator = new Intl.Collator("en", { numeric: true });
 
-/** Long names often differ only at their ends. */
-export function shortened(name, length) {
-  const half = Math.floor(length / 2);
-  return name.length <= length ? name : `${name.slice(0, half)}…${name.slice(1 - half)}`;
-}
-
 /** A sentence with its commands, which stand in backticks, set as code. */
 export const prose = (sentence) =>
   sentence

@@ -1,13 +1,12 @@
 // The filters of the list. Values match whole, and a filter with several matches any of them.
 import { amend } from "./address.js";
-import { filters, listing } from "./data.js";
-import { byId, collator, fill, html, number, shortened } from "./dom.js";
+import { filters, listing, wordsFor } from "./data.js";
+import { byId, collator, fill, html, number } from "./dom.js";
 
 const TYPING_PAUSE_MS = 200;
 const NAMED_VALUES = 3;
 
 const valuesOf = (row, name) => [row[name] ?? []].flat();
-const wordsFor = (name, value) => filters[name].words[value] ?? value;
 
 export const phraseIn = (params) => (params.get("text") ?? "").trim();
 
@@ -30,7 +29,7 @@ function fillMenu(menu, params) {
     for (const value of valuesOf(row, name)) counts.set(value, (counts.get(value) ?? 0) + 1);
   }
   const options = [...counts]
-    .map(([value, count]) => [value, `${shortened(wordsFor(name, value), 80)} (${number(count)})`])
+    .map(([value, count]) => [value, `${wordsFor(name, value)} (${number(count)})`])
     .sort((a, b) => collator.compare(a[1], b[1]));
   fill(
     menu,
@@ -43,7 +42,7 @@ function fillMenu(menu, params) {
 }
 
 function chip(name, values) {
-  const words = values.slice(0, NAMED_VALUES).map((value) => shortened(wordsFor(name, value), 60));
+  const words = values.slice(0, NAMED_VALUES).map((value) => wordsFor(name, value));
   const more = values.length - words.length;
   const text = `${filters[name].label}: ${words.join(", ")}${more ? ` and ${more} more` : ""}`;
   const onclick = () => {
@@ -69,7 +68,7 @@ export function showFilters(params) {
 
 export function setUpFilters() {
   const form = byId("filters");
-  const searchNow = () => amend({ text: byId("text").value });
+  const searchNow = () => form.checkVisibility() && amend({ text: byId("text").value });
   let pause;
   form.addEventListener("change", ({ target }) => {
     if (target.matches("select")) amend({ [target.name]: target.value, text: byId("text").value });

@@ -1,6 +1,6 @@
 // The grid of tasks by runs, one domain at a time, with a square for each trial.
-import { listing, markOf, marks } from "./data.js";
-import { byId, collator, fill, html, shortened } from "./dom.js";
+import { listing, markOf, marks, wordsFor } from "./data.js";
+import { byId, collator, fill, html } from "./dom.js";
 import { badge } from "./list.js";
 
 const rowsByDomain = Map.groupBy(listing, (row) => row.domain);
@@ -34,7 +34,7 @@ function taskRow(domain, task, rows, runs) {
   return html(
     "tr",
     {},
-    html("th", { scope: "row" }, html("a", link, shortened(task, 64))),
+    html("th", { scope: "row" }, html("a", link, wordsFor("task", task))),
     html("td", { class: "number quiet" }, `${failuresIn(rows)} of ${rows.length}`),
     runs.map((run) => html("td", {}, byRun.get(run)?.map(square))),
   );
@@ -47,7 +47,7 @@ function gridTable(domain, rows) {
   );
   const runHeading = (run) => {
     const link = { href: addressOf("conversations", { run }), title: run, tabindex: -1 };
-    return html("th", { scope: "col", class: "run" }, html("a", link, shortened(run, 44)));
+    return html("th", { scope: "col", class: "run" }, html("a", link, wordsFor("run", run)));
   };
   const headings = [
     html("th", { scope: "col" }, "Task"),

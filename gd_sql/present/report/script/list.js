@@ -1,14 +1,14 @@
 // The list of conversations: sorting it, and drawing it a page at a time.
 import { amend, changed, remember } from "./address.js";
-import { filters, hasTranscript, listing, markOf } from "./data.js";
-import { byId, collator, counted, fill, html, number, shortened } from "./dom.js";
+import { hasTranscript, listing, markOf, wordsFor } from "./data.js";
+import { byId, collator, counted, fill, html, number } from "./dom.js";
 import { filtered, phraseIn, showFilters } from "./filters.js";
 import { search } from "./search.js";
 
 const PAGE_ROWS = 100;
 const COLUMNS = [
   { key: "task", label: "Task", show: taskCell },
-  { key: "run", label: "Run", show: (row) => shortened(row.run, 60) },
+  { key: "run", label: "Run", show: (row) => wordsFor("run", row.run) },
   { key: "cause", label: "Outcome and cause", show: causeCell, sortBy: (row) => markOf(row).label },
   { key: "misaligned", label: "Misaligned", digits: 0 },
   { key: "omitted", label: "Omitted", digits: 0 },
@@ -32,7 +32,7 @@ function taskCell(row) {
     !hasTranscript(row.id) && "no transcript here",
   ].filter(Boolean);
   return [
-    html("a", link, `Task ${shortened(row.task, 64)}`),
+    html("a", link, `Task ${wordsFor("task", row.task)}`),
     " ",
     html("span", { class: "quiet" }, facts.join(", ")),
   ];
@@ -40,12 +40,12 @@ function taskCell(row) {
 
 function causeCell(row) {
   const mark = markOf(row);
-  const detail = row.unscored ? filters.unscored.words[row.unscored] : row.detail;
+  const detail = row.unscored ? wordsFor("unscored", row.unscored) : row.detail;
   return html(
     "div",
     { class: "marked" },
     badge(mark),
-    html("div", {}, mark.label, detail && html("div", { class: "quiet" }, shortened(detail, 100))),
+    html("div", {}, mark.label, detail && html("div", { class: "quiet" }, detail)),
   );
 }
 

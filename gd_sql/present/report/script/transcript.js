@@ -1,5 +1,5 @@
 // One conversation, alone or beside a passing trial. Its sentences come with the data.
-import { callBox, jumpButton, omissionBox } from "./calls.js";
+import { callBox, omissionBox } from "./calls.js";
 import { curve } from "./curve.js";
 import { html, prose } from "./dom.js";
 import { highlighted } from "./search.js";
@@ -13,7 +13,7 @@ function folded(kind, summary, text, phrase = "") {
     "details",
     { class: kind, open: isFound ? "" : null },
     html("summary", {}, summary),
-    html("div", { class: kind === "result" ? "code" : "text" }, highlighted(text, phrase)),
+    html("div", { class: kind === "result" ? "code said" : "text" }, highlighted(text, phrase)),
   );
 }
 
@@ -22,7 +22,7 @@ function messageBox(message, turningPoint, phrase) {
   const isFolded = role === "tool" || role === "system";
   const said = isFolded
     ? content && folded("result", content.slice(0, PREVIEW_LENGTH), content, phrase)
-    : content && html("div", { class: "text" }, highlighted(content, phrase));
+    : content && html("div", { class: "text said" }, highlighted(content, phrase));
   const kinds = ["message", role === "user" && "user", index === turningPoint && "turning"];
   return html(
     "div",
@@ -57,14 +57,12 @@ export function opening(conversation, actions) {
     html(
       "ul",
       { class: "quiet" },
-      [...signs, ...facts].map((fact) => html("li", {}, prose(fact))),
+      [...signs.map((sign) => `Also: ${sign}`), ...facts].map((fact) =>
+        html("li", {}, prose(fact)),
+      ),
     ),
     html("div", { class: "actions" }, actions),
   );
-}
-
-export function turningPointButton({ turning_point: index }) {
-  return index && jumpButton("Jump to the turning point", `message-${index}`, "primary");
 }
 
 export function transcript(conversation, phrase) {
@@ -91,7 +89,7 @@ export function sideBySide(conversation, other) {
   const pair = (row, index) =>
     html(
       "div",
-      { class: `pair ${row.state}${index === parting ? " turning" : ""}` },
+      { class: `pair ${row.state}${index === parting ? " turning" : ""}`, tabindex: -1 },
       index === parting && html("div", { class: "flag" }, "They part here"),
       row.state !== "same" && html("div", { class: "quiet state" }, row.label),
       side("This trial", left.get(row.left)),

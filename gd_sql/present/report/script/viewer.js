@@ -5,7 +5,7 @@ import { hasTranscript, markOf, rowById, transcriptOf } from "./data.js";
 import { byId, fill, html } from "./dom.js";
 import { phraseIn } from "./filters.js";
 import { badge, listedRows } from "./list.js";
-import { opening, sideBySide, transcript, turningPointButton } from "./transcript.js";
+import { opening, sideBySide, transcript } from "./transcript.js";
 
 const dialog = byId("viewer");
 let openId = null;
@@ -35,7 +35,6 @@ async function contents(id, params) {
     return [opening(conversation, actions), sideBySide(conversation, await transcriptOf(otherId))];
   }
   const actions = [
-    turningPointButton(conversation),
     phraseIn(params) && button("Jump to the text found", jumpToFound),
     hasOther && button("Set beside a passing trial", () => amend({ beside: "passing" })),
   ];
@@ -77,6 +76,7 @@ export async function showViewer(params) {
   byId("previous").disabled = !neighbour(-1);
   byId("next").disabled = !neighbour(1);
   const reading = fill(byId("reading"), body);
+  byId("turning").hidden = !reading.querySelector(".turning");
   if (!dialog.open) dialog.showModal();
   reading.scrollTop = 0;
   // With the focus here and not on a button, Space and the arrow keys scroll the transcript.
@@ -94,7 +94,8 @@ export function setUpViewer() {
   dialog.addEventListener("close", () => {
     if (openId && !dialog.open) leave();
   });
-  dialog.addEventListener("click", ({ target }) => target === dialog && leave());
+  dialog.addEventListener("pointerdown", ({ target }) => target === dialog && leave());
+  byId("turning").addEventListener("click", () => jumpTo(dialog.querySelector(".turning")));
   byId("previous").addEventListener("click", () => amend({ open: neighbour(-1).id }));
   byId("next").addEventListener("click", () => amend({ open: neighbour(1).id }));
   document.addEventListener("click", (event) => {

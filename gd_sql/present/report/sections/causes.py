@@ -1,5 +1,6 @@
 """Why failures happen."""
 
+import textwrap
 from collections import Counter, defaultdict
 from itertools import groupby
 
@@ -7,17 +8,18 @@ from gd_sql.analysis import build_table
 from gd_sql.analysis.cause_words import CAUSES
 from gd_sql.analysis.phrases import percent
 from gd_sql.analysis.shared import counted, pool_name
+from gd_sql.analysis.shown_gold import marked
 from gd_sql.present.report import tables
 from gd_sql.present.report.content import Bar, Bars, Finding, Link, Linked, Panel, Section, Segment
 from gd_sql.present.report.evidence import YES, Evidence, Filters, Record, link, reading
-from gd_sql.present.report.listing import symbol
 from gd_sql.present.report.sections.ranking import MAX_PANELS, more_panels
+from gd_sql.present.report.vocabulary import symbol
 from gd_sql.store.session import Session
 from gd_sql.store.table import Table
 
 _CAUSES_IN_SHORT = 3
 _RUNS_DRAWN = 12
-_MAX_DETAILS = 160
+_MAX_DETAIL = 120
 # A part of a bar that is narrower has no room for its letters.
 _LABELLED_LENGTH = 0.07
 
@@ -25,7 +27,7 @@ _LABELLED_LENGTH = 0.07
 def causes(session: Session, evidence: Evidence) -> Section:
     with session.using(by="domain"):
         table, harm = build_table(session, "causes"), build_table(session, "missed_harm")
-        by_run = _by_run(session)
+        by_run = marked(session, _by_run(session))
         harmed = _harmed(session, evidence, harm)
     records = table.records()
     pools = [list(rows) for _, rows in groupby(records, lambda r: (r["group_name"], r["domain"]))]
@@ -55,43 +57,42 @@ def causes(session: Session, evidence: Evidence) -> Section:
         panels,
         tables=[linked for linked in numbers if linked.table.rows],
         figures={"causes": "The causes of failure."},
-        in_short=[_commonest(table, evidence)],
+        in_short=[Finding(table.answer)],
+        chart_in_short=_commonest(records, evidence),
     )
 
 
-def _commonest(table: Table, evidence: Evidence) -> Finding:
+def _commonest(records: list[Record], evidence: Evidence) -> Bars | None:
     totals: Counter[str] = Counter()
-    for row in table.records():
+    for row in records:
         totals[row["cause"]] += row["failures"]
-    links = [
-        link(evidence.of_all("domain") | {"cause": cause}, n, f"{n:,} {CAUSES[cause].label}")
-        for cause, n in totals.most_common(_CAUSES_IN_SHORT)
-    ]
-    return Finding(table.answer, links)
+    bars = []
+    for cause, failures in totals.most_common(_CAUSES_IN_SHORT):
+        filters = evidence.of_all("domain") | {"cause": cause}
+        bars.append(_bar(cause, filters, failures, totals.total(), max(totals.values())))
+    return Bars("", bars, is_compact=True) if bars else None
+
+
+def _bar(cause: str, filters: Filters, failures: int, total: int, most: int) -> Bar:
+    label = CAUSES[cause].label
+    described = link(filters, failures, f"{label}: {counted(failures, 'failure')}")
+    value = link(filters, failures, f"{failures:,} ({percent(failures / total)})")
+    return Bar(label, value, [_segment(cause, failures / most, described)])
 
 
 def _ranked(rows: list[Record], evidence: Evidence, explained: set[str]) -> Bars:
     """A cause is explained where it first appears."""
+    total = sum(row["failures"] for row in rows)
     bars = []
     for row in rows:
-        cause, failures = row["cause"], row["failures"]
-        words, filters = CAUSES[cause], evidence.of_row("domain", row)
-        details = row["commonest_details"] or ""
-        if len(details) > _MAX_DETAILS:
-            details = details[:_MAX_DETAILS] + "…"
-        note = "" if cause in explained else words.sentence
-        note += f" Most often: {details}" if details else ""
+        cause, filters = row["cause"], evidence.of_row("domain", row)
+        note = "" if cause in explained else CAUSES[cause].sentence
         explained.add(cause)
-        described = link(filters, failures, f"{words.label}: {counted(failures, 'failure')}")
-        bars.append(
-            Bar(
-                words.label,
-                link(filters, failures, f"{failures:,} ({percent(row['share'])})"),
-                [_segment(cause, failures / rows[0]["failures"], described)],
-                note.strip(),
-            )
-        )
-    return Bars(f"Causes of {counted(sum(row['failures'] for row in rows), 'failure')}", bars)
+        if commonest := (row["commonest_details"] or "").split("; ")[0]:
+            note += f" Most often {textwrap.shorten(commonest, _MAX_DETAIL, placeholder='…')}"
+        bar = _bar(cause, filters, row["failures"], total, rows[0]["failures"])
+        bars.append(bar._replace(note=note.strip()))
+    return Bars(f"Causes of {counted(total, 'failure')}", bars)
 
 
 def _segment(cause: str, length: float, target: Link) -> Segment:

@@ -25,24 +25,28 @@ def _split(rows: list[Record], *columns: str) -> list[list[Record]]:
     return [list(own) for _, own in groupby(rows, lambda row: [row[c] for c in columns])]
 
 
-def _pool(row: Record) -> str:
+def pool_of(row: Record) -> str:
     domain = row["domain"] or NO_DOMAIN
-    return domain if row["group_name"] == POOLED else f"{row['group_name']} ({domain})"
+    if row["group_name"] == POOLED:
+        return domain
+    return row["group_name"] if domain in row["group_name"] else f"{row['group_name']} ({domain})"
 
 
 def histograms(table: Table, evidence: Evidence, by: str) -> Iterator[Bars]:
     for pool in _split(table.records(), "group_name", "domain")[:MAX_PANELS]:
         for rows in _split(pool, "outcome"):
+            if not rows[0]["with_gd"]:
+                continue
             kind, name = _OUTCOMES[rows[0]["outcome"]]
             bars = []
             for row in rows:
-                size, share = row["simulations"], row["share"] or 0
+                size, share = row["simulations"], row["share"]
                 target = link(evidence.of_row(by, row), size, f"{size:,} ({percent(share)})")
                 bars.append(Bar(row["gd_bin"], target, [Segment(kind, share, target)][:size]))
             omission = rows[0]["omission_rate"]
             note = f"{percent(rows[0]['coverage'])} have a GD."
             note += "" if omission is None else f" The omission rate is {omission:.2f}."
-            yield Bars(f"{name} by mean GD: {_pool(rows[0])}", bars, note=note, is_compact=True)
+            yield Bars(f"{name} by mean GD: {pool_of(rows[0])}", bars, note=note, is_compact=True)
 
 
 def roc_plots(table: Table) -> Iterator[Plot]:
@@ -53,7 +57,7 @@ def roc_plots(table: Table) -> Iterator[Plot]:
             label = f"{name}: AUC {rows[0]['auc']:.2f}, coverage {percent(rows[0]['coverage'])}"
             points = [(row["successes_flagged"], row["failures_flagged"]) for row in rows]
             lines.append(Line(kind, label, points))
-        title = f"Failures flagged (ROC): {_pool(pool[0])}"
+        title = f"Failures flagged (ROC): {pool_of(pool[0])}"
         yield Plot(title, ["0", "successes flagged", "1"], ["0", "1"], lines)
 
 

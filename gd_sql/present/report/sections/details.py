@@ -1,69 +1,43 @@
 """The tables that stay folded until they are wanted."""
 
-from collections.abc import Mapping
-
 from gd_sql._version import __version__
 from gd_sql.analysis import build_table
 from gd_sql.analysis.shared import settings_in_words
 from gd_sql.analysis.shown_gold import marked
 from gd_sql.present.report import tables
 from gd_sql.present.report.content import Linked, Section
-from gd_sql.present.report.evidence import YES, Evidence, Filters
+from gd_sql.present.report.evidence import YES, Evidence
 from gd_sql.present.report.sections import curves
 from gd_sql.store.session import Session
-
-
-def _linked(
-    session: Session, evidence: Evidence, name: str, counts: Mapping[str, Filters] | None = None
-) -> Linked:
-    return tables.linked(build_table(session, name), evidence, session.settings["by"], counts)
+from gd_sql.store.table import Table
 
 
 def _plain(session: Session, names: str) -> list[Linked]:
     return [tables.plain(build_table(session, name)) for name in names.split()]
 
 
-def headline(session: Session, evidence: Evidence) -> Section:
+def headline(session: Session, evidence: Evidence, table: Table) -> Section:
     return Section(
         "headline",
         "Headline",
         "Every measure on all of a run's tasks. pass^k is the chance that k trials all pass.",
         tables=[
-            _linked(session, evidence, "headline", {"simulations": {}}),
+            tables.linked(table, evidence, session.settings["by"], {"simulations": {}}),
             *_plain(session, "pass_k"),
         ],
     )
 
 
-def reconciliation(session: Session, _: Evidence) -> Section:
+def reconciliation(table: Table) -> Section:
     return Section(
         "reconciliation",
         "Reconciliation",
         "The benchmark's own checks, recomputed from the transcripts.",
-        tables=_plain(session, "reconciliation"),
+        tables=[tables.plain(table.answering(""))],
     )
 
 
-def validity(session: Session, evidence: Evidence) -> Section:
-    histogram, roc = build_table(session, "gd_histogram"), build_table(session, "roc_curves")
-    by = session.settings["by"]
-    return Section(
-        "validity",
-        "Validity",
-        "Whether the scores tell failures from successes.",
-        charts=[*curves.histograms(histogram, evidence, by), *curves.roc_plots(roc)],
-        tables=[
-            *_plain(session, "validity_side_by_side auc early_warning"),
-            tables.linked(histogram, evidence, by, {"simulations": {}}),
-        ],
-        figures={
-            "gd_by_outcome": "Mean GD of each simulation, for successes and for failures.",
-            "roc": "ROC curves of GD, of the trivial flag and of total drift.",
-        },
-    )
-
-
-def distribution(session: Session, _: Evidence) -> Section:
+def distribution(session: Session) -> Section:
     return Section(
         "distribution",
         "Distribution",
@@ -80,14 +54,17 @@ def omissions(session: Session, evidence: Evidence) -> Section:
         "twice: as a misaligned write and as an omission.",
         tables=[
             *_plain(session, "omissions"),
-            _linked(
-                session, evidence, "omissions_by_cause", {"simulations": {"has_omission": YES}}
+            tables.linked(
+                build_table(session, "omissions_by_cause"),
+                evidence,
+                session.settings["by"],
+                {"simulations": {"has_omission": YES}},
             ),
         ],
     )
 
 
-def dynamics(session: Session, _: Evidence) -> Section:
+def dynamics(session: Session) -> Section:
     return Section(
         "dynamics",
         "Within a conversation",
@@ -97,7 +74,7 @@ def dynamics(session: Session, _: Evidence) -> Section:
     )
 
 
-def sequence(session: Session, _: Evidence) -> Section:
+def sequence(session: Session) -> Section:
     return Section(
         "across-tasks",
         "Across tasks",
@@ -108,7 +85,7 @@ def sequence(session: Session, _: Evidence) -> Section:
     )
 
 
-def sensitivity(session: Session, _: Evidence) -> Section:
+def sensitivity(session: Session) -> Section:
     return Section(
         "sensitivity",
         "Sensitivity",

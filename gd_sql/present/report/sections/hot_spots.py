@@ -1,4 +1,4 @@
-"""The tools, arguments and tasks to look at first."""
+"""The tools and arguments to look at first."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -6,22 +6,18 @@ from dataclasses import replace
 
 from gd_sql.analysis import build_table
 from gd_sql.analysis.cause_words import MISTAKES
-from gd_sql.analysis.diagnosis import specimens
 from gd_sql.analysis.phrases import listed
 from gd_sql.analysis.shared import counted, pool_name
 from gd_sql.present.report import tables
 from gd_sql.present.report.content import Bar, Bars, Finding, Link, Panel, Section, Segment
 from gd_sql.present.report.evidence import (
-    YES,
     Evidence,
     Filters,
     Record,
     argument_of,
     link,
     reading,
-    transcript,
 )
-from gd_sql.present.report.listing import SPECIMENS
 from gd_sql.present.report.sections.ranking import MAX_PANELS, more_panels
 from gd_sql.store.session import Session
 
@@ -122,7 +118,7 @@ def _tool_bars(rows: list[Record], evidence: Evidence, by: str) -> Iterator[Bars
         total = sum(row[column] for column in _OUTCOMES)
         omitted = row["failure_omitted"] + row["success_omitted"]
         harms = _split(row, {harm: f"{{}} {harm}" for harm in ("harmful", "harmless", "rejected")})
-        note = f"{omitted:,} omitted, {row['misaligned']:,} misaligned{f': {harms}' * bool(harms)}"
+        note = f"{omitted:,} omitted, {row['misaligned']:,} misaligned{f' ({harms})' * bool(harms)}"
         value = link(filters | {"outcome": ["success", "failure"]}, total, f"{total:,}")
         bars.append(Bar(row["tool"], value, segments, note))
     keys = [(kind, f"that {kind}") for kind, _ in _OUTCOMES.values()]
@@ -143,37 +139,3 @@ def _argument_bars(rows: list[Record], evidence: Evidence, by: str) -> Iterator[
         bars.append(Bar(name, target._replace(text=f"{size:,}"), [segment], note))
     if bars:
         yield Bars("Conversations with a wrong argument", bars, note=_first(rows, "argument"))
-
-
-def suspects(session: Session, evidence: Evidence) -> Section:
-    table = build_table(session, "suspect_tasks")
-    rows = table.records()
-    filters = evidence.of_all("domain") | evidence.of_tasks("suspect", "suspect", rows)
-    trials = {(row["group_name"], row["domain"], row["task_id"]): row["trials"] for row in rows}
-    shown = tables.linked(table.answering(""), evidence, "domain", {"trials": {"scored": YES}})
-    return Section(
-        "suspect-tasks",
-        "Could the tasks be at fault?",
-        "Sometimes the task or its gold is wrong, and not the agent.",
-        [Finding(table.answer, reading(filters | {"scored": YES}, sum(trials.values())))],
-        tables=[shown] if rows else [],
-    )
-
-
-def worst_conversations(session: Session, evidence: Evidence) -> Section:
-    table = specimens(session, SPECIMENS)
-    rows = table.records()
-    [(total,)] = session.rows("select count(*) from simulation_scores where misaligned > 0")
-    links = reading({"has_misaligned": YES}, total)
-    links += [transcript(row, "The longest streak") for row in rows[:1]]
-    notes = [f"These are the first {SPECIMENS} of {total:,}."] if total > SPECIMENS else []
-    shown = tables.linked(replace(table, answer="", notes=notes), evidence, session.settings["by"])
-    return Section(
-        "specimens",
-        "Specimens",
-        "The conversations that drift most. Onset is the first misaligned step. Streak is the "
-        "longest run of misaligned writes to one tool. From the lock step on, GD stays at 1.",
-        [Finding(table.answer, links)],
-        tables=[shown] if rows else [],
-        figures={"specimen": "GD at each step of one specimen."},
-    )

@@ -48,7 +48,7 @@ def ranking(session: Session, evidence: Evidence) -> Section:
         "best",
         "Which run is best?",
         "Runs are ranked by success on the tasks that they share. A band is a 95% interval: the "
-        "range that other tasks like these might give. A hollow point has too few tasks for one.",
+        "range that other tasks like these might give. A hollow point has too few that vary.",
         more_panels(len(domains)),
         panels,
         tables=[tables.plain(table.answering(""))],
@@ -107,7 +107,6 @@ def _chart(rows: list[Record], link_of: _Links) -> Estimates:
     apart = [row for row in rows if not row["rank"]]
     drawn = ranked[:_RANKED_ROWS] + apart[:_ROWS_SET_APART]
     note = f"Ranked on {counted(ranked[0]['tasks'], 'task')}. " if len(ranked) > 1 else ""
-    note += "Those not ranked are shown on their own tasks. " if apart and ranked else ""
     note += f"The table has {len(rows) - len(drawn):,} more." if len(rows) > len(drawn) else ""
     return Estimates(["", *HEADINGS], [_row(row, link_of) for row in drawn], note.strip())
 
@@ -121,7 +120,7 @@ def _row(row: Record, link_of: _Links) -> EstimateRow:
     if row["gd_mean"] is not None:
         coverage = f", in the {percent(row['coverage'])} of conversations that have a GD"
         estimates[2] = estimates[2]._replace(description=estimates[2].description + coverage)
-    note = marks.get(row["success_rate_mark"], "") if row["rank"] else f"not ranked: {row['note']}"
+    note = marks.get(row["success_rate_mark"], "") if row["rank"] else row["note"]
     kind = "apart" if not row["rank"] else "leading" if row["success_rate_mark"] else ""
     return EstimateRow(link_of(row, row["group_name"]), note, estimates, kind)
 
@@ -146,7 +145,8 @@ def _rule_dependence(
         if own and other and not set(own) & set(other):
             yield (
                 f"{NAMES[measure]} depends on the rule. It is lowest in {listed(own, 2)} here, but "
-                f"in {listed(other, 2)} under the {session.rules[-1]} rule."
+                f"in {listed(other, 2)} under the effective rule, which overlooks rejected calls "
+                "and harmless differences."
             )
 
 
