@@ -185,7 +185,7 @@ def test_each_kind_of_finding_opens_its_conversations(tab, page):
         assert len(cells) == count and all(says in text for text in cells), link
         tab.back()
     tab.follow("#views a[href='#compare']")
-    tab.follow("#compare .evidence a[href*=broken]")
+    tab.follow("#compare .evidence a[href*='run=after'][href*=broken]")
     assert (tasks_listed(tab), tab.texts(".chip")[-1]) == (["1", "1"], "Tasks: broken in after")
 
 
@@ -209,7 +209,7 @@ def test_the_grid_shows_causes_and_opens_transcripts(tab, page):
     tab.open(page, "#tasks")
     assert tab.texts("#grid thead th")[2:] == ["after", "before", "before-sft", "before-v2"]
     assert tab.texts("#grid tbody tr:first-child > *") == ["3", "2 of 4", "✓", "✓", "WA", "WA"]
-    tab.click("#legend")
+    tab.value("document.querySelector('#domains a:last-child').focus()")
     tab.press("Tab")
     for key in ("ArrowRight", "ArrowRight", "ArrowDown"):
         tab.press(key)
@@ -282,11 +282,15 @@ def test_print_cuts_nothing_off(tab, page, tmp_path):
     if not shutil.which("pdftotext"):
         pytest.skip("pdftotext is not on PATH")
     tab.open(page)
-    hashes = tab.value("[...document.querySelectorAll('#provenance td:last-child')].map((cell) => cell.textContent)")
+    hashes = tab.value(
+        "[...document.querySelectorAll('#provenance td:last-child')].map((td) => td.textContent)"
+    )
     (tmp_path / "report.pdf").write_bytes(tab.pdf())
     # With -raw, a cell's lines stay together. Text beyond the edge of the paper is not read.
     command = ["pdftotext", "-raw", tmp_path / "report.pdf", "-"]
-    printed = re.sub(r"\s", "", subprocess.run(command, capture_output=True, check=True).stdout.decode())
+    printed = re.sub(
+        r"\s", "", subprocess.run(command, capture_output=True, check=True).stdout.decode()
+    )
     wanted = [*hashes, LONG_RUN, long_task(1), "persists", "too few tasks", "is better than"]
     assert [text for text in wanted if text.replace(" ", "") not in printed] == []
     assert len(hashes) == 5
