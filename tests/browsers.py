@@ -1,6 +1,7 @@
 """One small way to drive Chromium and Firefox, so that each browser test runs in both."""
 
 import base64
+import gc
 import json
 import os
 import shutil
@@ -189,7 +190,6 @@ def firefox(folder):
         client.start_session()
         yield Firefox(client)
     finally:
-        profile = client.instance.profile
         client.cleanup()
-        profile.cleanup()
-        profile.restore = False  # Or it would try again while Python shuts down.
+        client.instance = None
+        gc.collect()  # Left until Python shuts down, the profile's own clean-up fails noisily.
