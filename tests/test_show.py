@@ -32,10 +32,11 @@ def shop(tmp_path_factory):
     thinking = [{"role": "assistant", "content": MARKUP, "reasoning": "Private musing"}]
     unsaid = {"communicate_checks": [{"info": "42", "met": False}]}
     simulations = [
-        simulation(
+        graded(
             say("user", "Kim was born on 1990-02-02."),
             call(READ, result="On file: 1991-03-03 " + "x" * 300),
             call(PEOPLE, people("1991-03-03")),
+            failed="DB",
             id="2f00",
             task="dob",
         ),
@@ -118,6 +119,7 @@ def test_the_users_gold(shop):
 
 
 def test_an_unscored_one_names_the_tool_and_the_remedy(shop):
+    assert not any("Failed check" in line for line in shown(shop, "odd"))
     assert " ".join(shown(shop, "odd")).startswith(
         "This simulation failed. It is not scored: tool of unknown type (mystery). "
         "To type mystery: run `gd-sql tools --unknown tools.csv`"

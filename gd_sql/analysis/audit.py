@@ -1,8 +1,11 @@
 """What the audit views find."""
 
+from dataclasses import replace
+
+from gd_sql.analysis.glossary import UNSCORED
 from gd_sql.analysis.phrases import listed
 from gd_sql.store.session import Session
-from gd_sql.store.table import Table
+from gd_sql.store.table import Row, Table
 
 # The gravest first. A brace holds the ending of a plural.
 _MEANINGS = {
@@ -57,10 +60,20 @@ def audit_findings(session: Session, each: int | None = None) -> Table:
             )
             qualify row_number() over (partition by finding order by place, run_name) <= {each:d}
         )"""
-    return session.table(
+    table = session.table(
         f"from {source} order by list_position(?, finding), {order}", [list(MEANINGS)]
-    ).titled(
-        "Examples of each kind" if each else "Findings",
-        "finding run_name simulation_id task_id detail",
-        ["`gd-sql audit --part audit_findings` lists every finding." if each else ""],
     )
+    shown = "finding run_name simulation_id task_id detail"
+    if not each:
+        return table.titled("Findings", shown)
+    return replace(table, rows=list(map(_in_words, table.rows))).titled(
+        "Examples of each kind",
+        shown,
+        ["`gd-sql audit --part audit_findings` lists every finding."],
+    )
+
+
+def _in_words(finding: Row) -> Row:
+    """The detail of an unscored simulation starts with its reason's code."""
+    code, colon, rest = (finding[-1] or "").partition(":")
+    return (*finding[:-1], UNSCORED.get(code, code) + colon + rest)

@@ -59,7 +59,12 @@ _PIECES = {
         "precedence",
     ),
     "checks": (
-        "select simulation_key, kind, subject, justification, check_index from failed_checks",
+        """
+        select simulation_key, kind, subject, justification, check_index
+        from failed_checks inner join simulations using (simulation_key)
+        -- The causes take the database as failed where nothing was graded. No check said so.
+        where kind != 'DB' or not is_db_match or try_cast(reward_breakdown ->> 'DB' as double) < 1
+        """,
         "kind, check_index",
     ),
 }

@@ -8,16 +8,17 @@ from gd_sql.store.session import Session
 
 Causes = Counter[str]
 
-_NO_FAILURE = "no_failure"
-
 
 def causes_by_domain(session: Session, amount: str) -> dict[str | None, Causes]:
-    """An aggregate of the scores for each domain and cause, counting a conversation once."""
+    """An aggregate of the scores for each domain and cause, counting a conversation once.
+
+    A simulation that did not fail goes under its outcome.
+    """
     session.keep("simulation_scores", "first_signs")
     rows = session.rows(
         f"""
         with pools as (select domain as pool, * from pooled_scores)
-        select domain, coalesce(cause, '{_NO_FAILURE}'), ({amount})::bigint as amount
+        select domain, coalesce(cause, outcome), ({amount})::bigint as amount
         from counted_once('pools') left join first_signs using (simulation_key)
         group by all having amount > 0 order by all
         """

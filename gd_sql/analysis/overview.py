@@ -38,14 +38,20 @@ def reconciliation(session: Session) -> Table:
     for row in table.records():
         if row["rule"] == session.rules[0]:  # No rule changes these counts.
             by_domain[row["domain"]].update({count: row[count] for count in _AGREEMENT})
+    worst_first = sorted(by_domain.items(), key=lambda domain: -_disagreements(domain[1]))
     brief = Table(
         ("domain", *_AGREEMENT),
         ("VARCHAR", *["BIGINT"] * len(_AGREEMENT)),
-        [(domain, *(counts[c] for c in _AGREEMENT)) for domain, counts in by_domain.items()],
+        [(domain, *(counts[c] for c in _AGREEMENT)) for domain, counts in worst_first],
         "Agreement with the benchmark",
         headings=_AGREEMENT,
     )
     return table.answering(_agreement(sum(by_domain.values(), Counter()))).briefly(brief)
+
+
+def _disagreements(counts: Counter[str]) -> int:
+    agreeing = counts["checks_reproduced"] + counts["db_checks_agreeing"]
+    return counts["checks"] + counts["db_checks"] - agreeing
 
 
 def _agreement(total: Counter[str]) -> str:
@@ -56,10 +62,7 @@ def _agreement(total: Counter[str]) -> str:
     if total["db_checks"]:
         checks = counted(total["db_checks"], "database check")
         said.append(f"The effective rule agrees with {total['db_checks_agreeing']:,} of {checks}.")
-    if (
-        total["checks_reproduced"] + total["db_checks_agreeing"]
-        < total["checks"] + total["db_checks"]
-    ):
+    if _disagreements(total):
         said.append("`gd-sql audit` lists the rest.")
     return " ".join(said)
 
@@ -86,15 +89,16 @@ def omissions_by_cause(session: Session) -> Table:
     everywhere = sum(domains.values(), Counter())
     if not everywhere:
         return table.answering("No gold write was omitted.")
+    largest_first = sorted(domains.items(), key=lambda domain: -domain[1].total())
     brief = Table(
         ("domain", "omitted", "leading_causes"),
         ("VARCHAR", "BIGINT", "VARCHAR"),
-        [(domain, counts.total(), leading(counts, 4)) for domain, counts in domains.items()],
+        [(domain, counts.total(), leading(counts, 4)) for domain, counts in largest_first],
         title,
     )
     omitted = counted(everywhere.total(), "omitted gold write")
     left = everywhere["user_left"]
-    answer = f"The leading causes of the {omitted} are {leading(everywhere, 3)}."
+    answer = f"The largest shares of the {omitted} fall under {leading(everywhere, 3)}."
     if left:
         answer += f" The simulated user, by hanging up, is to blame for {left:,}."
     return table.answering(answer).briefly(brief)

@@ -57,7 +57,7 @@ class _Part:
 def one_screen(wholes: Sequence[Table], closing: Sequence[str], blocks: str) -> str:
     """Rows go from the end of each table. A later table with no room shrinks to its answer."""
     tables = [table.for_reading(plain) for table in with_notes_once(map(_briefly, wholes))]
-    is_brief = any(table.brief and table.brief.rows != table.rows for table in wholes)
+    is_brief = any(t.brief and t.brief.rows and t.brief.rows != t.rows for t in wholes)
     prose = _prose_of([*closing, *(s for t in tables for s in (t.answer, t.title, *t.notes))])
     parts = [
         _part(t, prose, blocks, _LATER_ROWS if i else _FIRST_ROWS) for i, t in enumerate(tables)
