@@ -67,6 +67,8 @@ def is_rejected(result):
 
 
 def matches(call, gold, rule):
+    if rule == "effective" and gold["compare_args"] is not None and matches(call, gold, "exact"):
+        return True
     call, gold = normalised(call, rule), normalised(gold, rule)
     if rule == "effective" and gold["compare_args"] is None:
         gold["compare_args"] = [*call["arguments"], *gold["arguments"]]

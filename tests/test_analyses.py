@@ -94,7 +94,9 @@ def test_a_pool_counts_a_conversation_once_and_takes_the_last_copy(lab):
 
 def test_a_run_that_states_no_model_shares_conversations_with_any(lab):
     for model in ("a", None, "b"):
-        lab.load(small_run(model=model, seed=ord(str(model)[0])), f"{model}.json")
+        regraded = small_run(model=model)
+        regraded["simulations"][1]["reward_info"]["reward"] = 0.0 if model else 0.5
+        lab.load(regraded, f"{model}.json")
     sql = "select distinct run_name from pooled_scores order by 1"
     assert lab.rows(sql, by="domain", runs=["a", "None"]) == [("None",)]
     assert lab.rows(sql, by="domain", runs=["None", "b"]) == [("b",)]

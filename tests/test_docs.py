@@ -50,6 +50,7 @@ def test_generated_files_are_fresh(path):
         ("README.md", "paper/auc.tex"),
         ("docs/usage.md", "paper/roc.svg"),
         ("docs/export.md", "parquet/runs"),
+        ("docs/comparing.md", "leaderboard.tex"),
     ],
 )
 def test_the_commands_run(lab, page, product):

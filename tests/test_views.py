@@ -339,6 +339,7 @@ def test_labels_agree(study):
     truth = {row["simulation_id"]: row for row in study.table("simulation_scores").to_pylist()}
     assert (truth["n4"]["run_name"], truth["n4"]["task_key"]) == ("new", "retail:2")
     with study.session() as session:
+        session.keep(*keeping.KEEPABLE)
         for name, definition in definitions().items():
             if definition.is_public and definition.layer in ("matching", "causes", "analysis"):
                 for row in session.table(f"from {name}").records():

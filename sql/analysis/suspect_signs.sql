@@ -5,13 +5,24 @@
 -- is_lenient: Whether it shows under the effective rule with both actors.
 create or replace view suspect_signs as
 with omissions as (
-    select * from scoped_mismatches
+    select
+        rule,
+        actor,
+        simulation_key,
+        action_index as gold_index
+    from scoped_mismatches
     where is_gold
 ),
 
 needless as (
     select simulation_key from database_agreement
     where has_needless_gold
+),
+
+-- A success that did harm shows a fault of the reward, not of the task.
+harmful as (
+    select simulation_key from unwanted_successes
+    where is_unseen
 ),
 
 scoped as (
@@ -24,23 +35,24 @@ scoped as (
         diffs.tool,
         diffs.argument
     from scoped_diffs as diffs
-    semi join (select * rename (action_index as gold_index) from omissions) -- noqa: PRS
-        using (rule, actor, simulation_key, gold_index)
+    semi join omissions using (rule, actor, simulation_key, gold_index)
     where diffs.is_misaligned and diffs.is_compared
-    union all by name
-    -- A success with a write that is not due is the reward's fault, not the task's.
+    union all
     select
         omissions.rule,
         omissions.actor,
         omissions.simulation_key,
-        'success_with_mismatch' as suspicion
+        'success_with_mismatch' as suspicion,
+        null as tool,
+        null as argument
     from omissions
-    semi join (select * from scored_simulations where is_success) using (simulation_key)
-    anti join (select * from unwanted_successes where is_unseen) using (simulation_key)
+    inner join included_simulations as sims using (simulation_key)
+    anti join harmful using (simulation_key)
     anti join needless using (simulation_key)
+    where sims.is_success
 ),
 
-always as (
+unscoped as (
     select
         simulation_key,
         'fails_every_trial' as suspicion
@@ -68,9 +80,12 @@ select
     bool_or(rule = 'effective' and actor = 'both') as is_lenient
 from scoped
 group by simulation_key, suspicion, tool, argument
-union all by name
+union all
 select
-    *,
+    simulation_key,
+    suspicion,
+    null as tool,
+    null as argument,
     true as is_chosen,
     true as is_lenient
-from always;
+from unscoped;

@@ -30,21 +30,13 @@ with writes as (
     where judged_calls.is_write
 ),
 
-blamed as (
+per_call as (
     select
         simulation_key,
         call_index,
-        listed(list(argument)) as wrong_arguments
-    from argument_diffs
-    group by simulation_key, call_index
-),
-
-mistakes as (
-    select
-        simulation_key,
-        call_index,
-        mistake_of(side, origin) as mistake
-    from value_origins
+        listed(list(argument)) as wrong_arguments,
+        mistake_of(side, case when is_wrong_value then origin end) as mistake
+    from traced_leaves
     group by simulation_key, call_index
 )
 
@@ -69,14 +61,13 @@ select
         when not writes.is_aligned then 'outside_gold'
     end as kind,
     coalesce(writes.gold_index, nearest_gold.gold_index) as gold_index,
-    blamed.wrong_arguments,
+    per_call.wrong_arguments,
     nullif(writes.first_copy, writes.call_index) as same_as_call,
     write_harms.harm,
-    mistakes.mistake
+    per_call.mistake
 from writes
 inner join scored_simulations as sims using (simulation_key)
 left join call_steps using (simulation_key, call_index)
 left join nearest_gold using (simulation_key, call_index)
 left join write_harms using (simulation_key, call_index)
-left join blamed using (simulation_key, call_index)
-left join mistakes using (simulation_key, call_index);
+left join per_call using (simulation_key, call_index);

@@ -29,7 +29,11 @@ unmade as (
         listed(list(gold.tool)) as unmade_reads
     from gold_actions as gold
     inner join tool_types using (run_id, tool)
-    anti join (select * from calls where not is_rejected) using (simulation_key, tool)
+    anti join calls
+        on
+            gold.simulation_key = calls.simulation_key
+            and gold.tool = calls.tool
+            and not calls.is_rejected
     where gold.tool != gold.name and tool_types.tool_type != 'write'
     group by gold.simulation_key
 )

@@ -12,9 +12,9 @@ with unsaid_in_v1 as (
 
 failures as (
     select
-        simulation_key,
-        run_id,
-        simulation_id,
+        simulations.simulation_key,
+        simulations.run_id,
+        simulations.simulation_id,
         list_transform(
             list_filter(
                 map_entries(try_cast(reward_breakdown as map (varchar, double))), -- noqa: PRS
@@ -22,8 +22,9 @@ failures as (
             ),
             lambda entry: entry.key
         ) as below_one
-    from simulations
-    semi join (select * from included_simulations where not is_success) using (simulation_key)
+    from included_simulations
+    inner join simulations using (simulation_key)
+    where not included_simulations.is_success
 )
 
 select

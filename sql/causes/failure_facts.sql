@@ -44,7 +44,8 @@ searched as (
         failures.simulation_key,
         ends.last_at,
         not failures.has_agent_call as has_no_call,
-        unnest(range(case when has_no_call then 1 else ends.last_at - 1 end, ends.last_at + 1)) as message_index
+        case when has_no_call then 1 else ends.last_at - 1 end as first_at,
+        unnest(generate_series(first_at, ends.last_at)) as message_index
     from failures
     inner join ends using (simulation_key)
     where has_no_call or (failures.omitted_tools is not null and ends.agents_last_at = last_at - 1)
@@ -63,10 +64,11 @@ texts as (
 marked as (
     select
         texts.*,
-        cause_markers.*
+        cause_markers.purpose,
+        cause_markers.marker
     from texts
     inner join cause_markers
-        on texts.role = case when purpose in ('hang_up', 'user_agrees') then 'user' else 'assistant' end
+        on texts.role = cause_markers.role
     where
         contains(texts.content, lower(marker))
         and (purpose != 'user_agrees' or holds_word(texts.content, lower(marker)))

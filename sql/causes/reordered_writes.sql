@@ -13,13 +13,15 @@ with unmatched as (
 ),
 
 -- Most failures are ruled out by their counts, before any list is sorted.
+balanced as (
+    select simulation_key from unmatched
+    group by simulation_key
+    having count(*) = 2 * count(*) filter (where is_gold)
+),
+
 candidates as (
     select * from unmatched
-    semi join (
-        select simulation_key from unmatched
-        group by simulation_key
-        having sum(case when is_gold then 1 else -1 end) = 0
-    ) using (simulation_key)
+    semi join balanced using (simulation_key)
 ),
 
 paired_lists as (
@@ -53,7 +55,7 @@ sorted as materialized (
 balances as (
     select
         candidates.simulation_key,
-        sum(case when candidates.is_gold then 1 else -1 end) as balance
+        count(*) = 2 * count(*) filter (where candidates.is_gold) as is_balanced
     from candidates
     inner join sorted using (form_key)
     group by candidates.simulation_key, candidates.name, candidates.tool, sorted.digest
@@ -62,4 +64,4 @@ balances as (
 select simulation_key
 from balances
 group by simulation_key
-having bool_and(balance = 0);
+having bool_and(is_balanced);

@@ -1,6 +1,7 @@
 -- Internal. One row per row of differing_leaves, with where its value came from.
 --
 -- value: The value as text.
+-- is_wrong_value: Whether it is a value that matters, of a write with wrong arguments.
 -- origin: For text, user or tool by the first earlier message that holds it, or else not_found.
 --   Any other value is computed.
 -- origin_index: The message that the value came from.
@@ -54,6 +55,8 @@ first_seen as (
 
 select
     leaves.* exclude (word, is_text, message_index),
+    leaves.kind = 'wrong_arguments' and leaves.is_left_over and not leaves.is_harmless
+        as is_wrong_value,
     case when first_seen.seen_at < leaves.message_index then first_seen.seen_at end as origin_index,
     case
         when not leaves.is_text then 'computed'

@@ -18,4 +18,4 @@ select
     leaves.origin_index as message_index
 from traced_leaves as leaves
 inner join scored_simulations as sims using (simulation_key)
-where leaves.kind = 'wrong_arguments' and leaves.is_left_over and not leaves.is_harmless;
+where leaves.is_wrong_value;

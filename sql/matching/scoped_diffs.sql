@@ -87,10 +87,14 @@ with_values as (
     select
         *,
         argument = '(dispatcher)' and call_route is distinct from gold_route as is_route,
-        case when is_route then to_json(call_route)::varchar else value_in(call_as_written, argument) end
-            as call_value,
-        case when is_route then to_json(gold_route)::varchar else value_in(gold_as_written, argument) end
-            as gold_value
+        case
+            when is_route then to_json(call_route)::varchar
+            else value_in(call_as_written, argument)
+        end as call_value,
+        case
+            when is_route then to_json(gold_route)::varchar
+            else value_in(gold_as_written, argument)
+        end as gold_value
     from blamed
 )
 

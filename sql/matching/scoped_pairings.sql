@@ -4,28 +4,34 @@
 -- is_attempt: Whether the call accounts for the omission of that gold write. Each accounts for one.
 -- kind: repeat, wrong_arguments or outside_gold. Null for a right call that was left out.
 create or replace view scoped_pairings as
-with candidates as (
+with matches as (
+    select * from scoped_matches
+),
+
+in_scope as (
     select
-        calls.rule,
-        calls.actor,
-        calls.simulation_key,
-        calls.tool,
-        calls.is_misaligned,
-        pairs.call_index,
-        pairs.gold_index,
-        pairs.distance,
+        scopes.*,
+        pairs.*
+    from write_pairs as pairs
+    cross join scopes
+    where scopes.actor = 'both' or pairs.is_agents
+),
+
+candidates as (
+    select
+        in_scope.rule,
+        in_scope.actor,
+        in_scope.simulation_key,
+        in_scope.tool,
+        in_scope.call_index,
+        in_scope.gold_index,
+        in_scope.distance,
         takers.call_index as taken_by,
-        case when calls.rule = 'exact' then pairs.is_exact_match else pairs.is_effective_match end as is_match
-    from scoped_mismatches as calls
-    inner join write_pairs as pairs
-        on calls.simulation_key = pairs.simulation_key and calls.action_index = pairs.call_index
-    left join scoped_matches as takers
-        on
-            calls.rule = takers.rule
-            and calls.actor = takers.actor
-            and pairs.simulation_key = takers.simulation_key
-            and pairs.gold_index = takers.gold_index
-    where not calls.is_gold and (calls.actor = 'both' or pairs.is_agents)
+        in_scope.rule = 'exact' or not in_scope.is_rejected as is_misaligned,
+        case in_scope.rule when 'exact' then is_exact_match else is_effective_match end as is_match
+    from in_scope
+    anti join matches using (rule, actor, simulation_key, call_index)
+    left join matches as takers using (rule, actor, simulation_key, gold_index)
 ),
 
 omitted as (

@@ -34,6 +34,8 @@ select
     end as is_exact_match,
     calls.name = gold.name and case
         when gold.compared_keys is null then calls.effective_digests = gold.effective_digests
+        -- Sorting by a partner that is not compared must not part two equal lists.
+        when is_exact_match then true
         else differing_keys(calls.effective_form, gold.effective_form, gold.compared_keys) = []
     end as is_effective_match,
     1e6::bigint * unshared(calls.effective_digests, gold.effective_digests)
