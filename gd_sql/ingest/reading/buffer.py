@@ -9,7 +9,7 @@ from gd_sql.ingest.formats.values import NOT_UTF8
 from gd_sql.ingest.limits import Unreadable, too_large
 from gd_sql.ingest.reading import files
 
-MARGIN_BYTES = 128 * 2**10
+MARGIN_BYTES = 96 * 2**10
 
 _NOT_SPACE = re.compile(rb"[^ \t\r\n]")
 
@@ -20,14 +20,14 @@ class Buffer:
     def __init__(self, read: files.Read, start: int = 0, stop: int = sys.maxsize) -> None:
         self._read = read
         self._stop = stop
-        self._data = b""
+        self._data = bytearray()
         self._data_offset = start
         self._at = 0
         self._is_drained = False
         self._read_more()
-        if start == 0 and self._data.startswith(codecs.BOM_UTF8):
-            self._at = len(codecs.BOM_UTF8)
-        elif start == 0 and b"\0" in self._data[:4]:  # As in UTF-16.
+        if start == 0 and self._data.startswith(codecs.BOM_UTF8, self._at):
+            self._at += len(codecs.BOM_UTF8)
+        elif start == 0 and b"\0" in self._data[:5]:  # As in UTF-16.
             raise Unreadable(NOT_UTF8)
 
     @property
@@ -58,11 +58,12 @@ class Buffer:
         to_stop = max(self._stop - self.offset - len(rest), 0)
         wanted = max(min(files.BLOCK_BYTES, to_stop + MARGIN_BYTES), len(rest))
         wanted = min(wanted, max(limits.MAX_VALUE_BYTES - len(rest), 0) + MARGIN_BYTES)
-        blocks: list[bytes | memoryview] = [rest] if rest else []
+        # The spare byte lets a list's elements be put in brackets where they lie.
+        blocks: list[bytes | memoryview] = [b" ", rest]
         while wanted > 0 and (block := self._read(wanted)):
             blocks.append(block)
             wanted -= len(block)
         self._is_drained = wanted > 0
-        self._data_offset = self.offset
-        self._data = b"".join(blocks)
-        self._at = 0
+        self._data_offset = self.offset - 1
+        self._data = bytearray().join(blocks)
+        self._at = 1

@@ -17,7 +17,8 @@ from gd_sql.ingest.reading.names import is_gzip
 Read = Callable[[int], bytes]
 """Gives the next bytes, about as many as are asked for, or none at the end."""
 
-BLOCK_BYTES = 2 * 2**20
+# Small enough that a block is still in the processor's cache when it is parsed.
+BLOCK_BYTES = 2**20
 
 
 @contextmanager

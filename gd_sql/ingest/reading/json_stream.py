@@ -111,7 +111,7 @@ class JsonStream(buffer.Buffer):
         """
         if len(self._data) - self._at < 2 * buffer.MARGIN_BYTES and not self._is_drained:
             self._read_more()
-        if len(self._data) - self._at > 2 * files.BLOCK_BYTES:
+        if len(self._data) - self._at > 8 * files.BLOCK_BYTES:
             return []  # It grew for a huge element. One by one, each is held to the limit.
         stop = self._stop - self._data_offset
         if self._is_drained and stop >= len(self._data) and not self._has_guessed_the_end:
@@ -126,12 +126,19 @@ class JsonStream(buffer.Buffer):
         return self._decode_up_to(found.start(1), kind) if found else []
 
     def _decode_up_to(self, cut: int, kind: type[Any]) -> list[Any]:
-        text = b"".join((b"[", memoryview(self._data)[self._at : max(cut, 0)], b"]"))
+        data, before = self._data, self._at - 1
+        if cut <= self._at:
+            return []
+        covered = data[before], data[cut]
+        data[before], data[cut] = b"[]"
         try:
+            text = memoryview(data)[before : cut + 1]
             elements: list[Any] = decoder(list[kind]).decode(text)  # type: ignore[valid-type]
         except (ValueError, RecursionError):
             return []
-        self._at = max(cut, self._at)
+        finally:
+            data[before], data[cut] = covered
+        self._at = cut
         return elements
 
     def _guess_boundary(self, start: int, keys: tuple[str, ...]) -> re.Match[bytes] | None:

@@ -4,7 +4,7 @@ import json
 import math
 import re
 from collections.abc import Sequence
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, compress, count, pairwise
 from typing import Any
 
 import msgspec
@@ -30,11 +30,6 @@ _encoder = msgspec.json.Encoder(order="sorted")
 _may_respell = re.compile(rb"[:,\[](?:[tfn]|-?\d+[.e])").search
 
 
-def numbered(counts: Sequence[int]) -> list[int]:
-    """1, 2, 3 and so on up to each count in turn."""
-    return list(chain.from_iterable([range(1, count + 1) for count in counts]))
-
-
 def spans(counts: Sequence[int]) -> list[slice]:
     return [slice(*ends) for ends in pairwise(accumulate(counts, initial=0))]
 
@@ -47,10 +42,11 @@ def action_columns(actions: Sequence[Call] | Sequence[Action], side: str) -> Col
     tools = names.copy()
     canonical: list[bytes | None] = [None] * len(names)
     inner, canonical_inner = canonical.copy(), canonical.copy()
-    for row, (name, text) in enumerate(zip(names, written, strict=True)):
-        if _needs_a_closer_look(text):
-            written[row], canonical[row] = _spellings(values[row], side)
-        if name in DISPATCHERS and isinstance(tool := values[row].get(DISPATCHERS[name]), str):
+    for row in _rows_to_look_at(written):
+        written[row], canonical[row] = _spellings(values[row], side)
+    for row in compress(count(), map(DISPATCHERS.get, names)):
+        name = names[row]
+        if isinstance(tool := values[row].get(DISPATCHERS[name]), str):
             tools[row] = tool
             inner[row], canonical_inner[row] = _spellings(_unwrapped(name, values[row]), side)
     return {
@@ -72,7 +68,7 @@ def gold_columns(lists: Sequence[Sequence[Action] | None]) -> tuple[Columns, lis
         )
     actions = [action for each in lists for action in each or ()]
     columns = {
-        "gold_index": numbered(counts),
+        "gold_index": [index for length in counts for index in range(1, length + 1)],
         "action_id": [id_text(action.action_id) for action in actions],
         "requestor": [action.requestor or "assistant" for action in actions],
         "compare_args": [action.compare_args for action in actions],
@@ -109,10 +105,13 @@ def _unwrapped(dispatcher: str, arguments: dict[str, Any]) -> dict[str, Any]:
     return inner | {f"({dispatcher}) {key}": arguments[key] for key in extra}
 
 
-def _needs_a_closer_look(text: bytes) -> bool:
-    return _may_respell(text) is not None or (
-        len(text) > 2 * limits.MAX_ARGUMENT_DEPTH
-        and text.count(b"[") + text.count(b"{") > limits.MAX_ARGUMENT_DEPTH
+def _rows_to_look_at(written: list[bytes]) -> set[int]:
+    """Those whose canonical form may differ, or that may be nested too deeply."""
+    deepest = limits.MAX_ARGUMENT_DEPTH
+    return set(compress(count(), map(_may_respell, written))).union(
+        row
+        for row, text in enumerate(written)
+        if len(text) > 2 * deepest and text.count(b"[") + text.count(b"{") > deepest
     )
 
 

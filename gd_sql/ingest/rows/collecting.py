@@ -11,16 +11,18 @@ from gd_sql.ingest import limits
 from gd_sql.ingest.formats.model import Entry, Header, Message, Task
 from gd_sql.ingest.formats.values import TOO_DEEP, id_text, text_or_none
 from gd_sql.ingest.limits import BadSimulation, Unreadable
+from gd_sql.ingest.rows import voice
 from gd_sql.ingest.rows.arguments import spans
 from gd_sql.ingest.rows.batches import Batch
-from gd_sql.ingest.rows.facts import Facts, plain_messages
+from gd_sql.ingest.rows.facts import Facts
 from gd_sql.ingest.rows.header import RunHeader, task_rows
 
 RunKey = tuple[str | None, str | None]
 """The domain and the agent model that a record states."""
 
-BATCH_BYTES = 16 * 2**20
-_BATCH_MESSAGES = 50_000
+# Each column is one pass over a batch, which is quick only while the batch stays in the cache.
+BATCH_BYTES = 2 * 2**20
+_BATCH_MESSAGES = 10_000
 _KEYS_PER_COLLECTOR = 2**32
 
 
@@ -143,7 +145,7 @@ class Collector:
             if last_tasks.get((key, task.id)) != task:
                 last_tasks[key, task.id] = task
                 piece.header.add_tasks(task_rows([task]))
-        transcript = plain_messages(simulation)
+        transcript = voice.transcript(simulation)
         self._waiting.append(_Waiting(entry, transcript, piece, harvest))
         self._messages += len(transcript)
         if self._bytes > BATCH_BYTES or self._messages > _BATCH_MESSAGES:

@@ -1,13 +1,14 @@
 """The columns that a batch of simulations gives each table. Loading derives the others in SQL."""
 
+import sys
+from array import array
 from collections.abc import Callable, Sequence
-from itertools import chain, repeat
+from operator import mul
 from typing import Any
 
 import pyarrow as pa
 
 from gd_sql.ingest.formats.values import id_text
-from gd_sql.ingest.rows.arguments import numbered
 from gd_sql.ingest.rows.facts import Facts, whole
 from gd_sql.ingest.rows.header import preloaded_messages
 from gd_sql.ingest.rows.texts import parse_time, reasoning_in
@@ -41,6 +42,27 @@ def _gold_sources(facts: Facts) -> list[str | None]:
 
 def _tool_type(stated: str | None) -> str | None:
     return stated.lower() if stated and stated.lower() in TOOL_TYPES else None
+
+
+def _result_ids(facts: Facts) -> list[str | None]:
+    return [
+        None
+        if (id_ := m.id) is None or m.role != "tool"
+        else id_
+        if type(id_) is str
+        else id_text(id_)
+        for m in facts.messages
+    ]
+
+
+def _from_bytes(packed: bytes, kind: pa.DataType) -> pa.Array:
+    return pa.Array.from_buffers(kind, len(packed) // kind.byte_width, [None, pa.py_buffer(packed)])
+
+
+def _numbered(counts: list[int]) -> pa.Array:
+    """1, 2, 3 and so on up to each count in turn."""
+    longest = memoryview(array("i", range(1, max(counts, default=0) + 1)))
+    return _from_bytes(b"".join([longest[:count] for count in counts]), INDEX)
 
 
 def _times(texts: list[str | None]) -> pa.Array:
@@ -80,11 +102,11 @@ COLUMNS: dict[str, dict[str, Column]] = {
         "grading_hash": (INTEGER, lambda f: f.grading_hashes),
     },
     "messages": {
-        "message_index": (INDEX, lambda f: f.message_indexes),
+        "message_index": (INDEX, lambda f: _numbered(f.counts["messages"])),
         "role": (TEXT, lambda f: f.roles),
         "content": (TEXT, lambda f: f.contents),
         "reasoning": (TEXT, _reasoning),
-        "is_error": (FLAG, lambda f: [m.error for m in f.messages]),
+        "is_error": (FLAG, lambda f: f.errors),
         "sent_at": (TIME, lambda f: _times([m.timestamp for m in f.messages])),
         "cost": (NUMBER, lambda f: [m.cost for m in f.messages]),
         "prompt_tokens": (
@@ -95,31 +117,25 @@ COLUMNS: dict[str, dict[str, Column]] = {
             INTEGER,
             lambda f: [m.usage and m.usage.completion_tokens for m in f.messages],
         ),
-        "call_id": (
-            TEXT,
-            lambda f: [id_text(m.id) if m.role == "tool" else None for m in f.messages],
-        ),
-        "requestor": (
-            TEXT,
-            lambda f: [m.requestor if m.role == "tool" else None for m in f.messages],
-        ),
+        "call_id": (TEXT, _result_ids),
+        "requestor": (TEXT, lambda f: [m.requestor for m in f.messages]),
     },
     "tool_calls": {
-        "call_index": (INDEX, lambda f: numbered(f.counts["tool_calls"])),
+        "call_index": (INDEX, lambda f: _numbered(f.counts["tool_calls"])),
         "message_index": (INDEX, lambda f: f.call_message_indexes),
         "call_id": (TEXT, lambda f: [call.id for call in f.calls]),
         "requestor": (TEXT, lambda f: f.call_requestors),
     },
     "gold_actions": {},
     "action_checks": {
-        "gold_index": (INDEX, lambda f: numbered(f.counts["action_checks"])),
+        "gold_index": (INDEX, lambda f: _numbered(f.counts["action_checks"])),
         "name": (TEXT, lambda f: [check.action.name for check in f.action_checks]),
         "official_match": (FLAG, lambda f: [check.action_match for check in f.action_checks]),
         "action_reward": (NUMBER, lambda f: [check.action_reward for check in f.action_checks]),
         "check_type": (TEXT, lambda f: [_tool_type(check.tool_type) for check in f.action_checks]),
     },
     "outcome_checks": {
-        "check_index": (INDEX, lambda f: numbered(f.counts["outcome_checks"])),
+        "check_index": (INDEX, lambda f: _numbered(f.counts["outcome_checks"])),
         "kind": (TEXT, lambda f: [check.kind for check in f.outcome_checks]),
         "subject": (TEXT, lambda f: [check.subject for check in f.outcome_checks]),
         "is_met": (FLAG, lambda f: [check.is_met for check in f.outcome_checks]),
@@ -135,10 +151,11 @@ def action_arrays(columns: dict[str, list[Any]]) -> dict[str, pa.Array]:
 def record_batches(facts: Facts, keys: Sequence[int]) -> dict[str, pa.RecordBatch]:
     """Each table's rows. Until it is loaded, a row has its simulation's entry of `keys`."""
     actions = {"tool_calls": facts.call_columns, "gold_actions": facts.gold_columns}
+    packed_keys = [key.to_bytes(INTEGER.byte_width, sys.byteorder) for key in keys]
     batches = {}
     for table, columns in COLUMNS.items():
-        staged_keys = list(chain.from_iterable(map(repeat, keys, facts.counts[table])))
-        arrays = {"staged_key": pa.array(staged_keys, INTEGER)}
+        repeated = map(mul, packed_keys, facts.counts[table])
+        arrays = {"staged_key": _from_bytes(b"".join(repeated), INTEGER)}
         for name, (kind, values_of) in columns.items():
             values = values_of(facts)
             is_built = isinstance(values, pa.Array)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from gd_sql.ingest.formats.model import (
@@ -10,11 +11,9 @@ from gd_sql.ingest.formats.model import (
     EnvAssertion,
     Message,
     RewardInfo,
-    Simulation,
 )
 from gd_sql.ingest.formats.values import id_text
-from gd_sql.ingest.rows import voice
-from gd_sql.ingest.rows.arguments import action_columns, gold_columns, json_text, numbered, spans
+from gd_sql.ingest.rows.arguments import action_columns, gold_columns, json_text, spans
 from gd_sql.ingest.rows.header import task_gold
 from gd_sql.ingest.rows.texts import flatten_content, parse_time
 from gd_sql.store import fingerprints
@@ -27,14 +26,6 @@ class OutcomeCheck(NamedTuple):
     subject: str | None
     is_met: bool | None
     justification: str | None
-
-
-def plain_messages(simulation: Simulation) -> list[Message]:
-    """The transcript, with speech merged into utterances and each result a message of its own."""
-    messages = voice.transcript(simulation)
-    if [message for message in messages if message.tool_messages]:
-        return [part for message in messages for part in message.tool_messages or [message]]
-    return messages
 
 
 class Facts:
@@ -57,29 +48,36 @@ class Facts:
         self._hash()
 
     def _take_messages(self, transcripts: Sequence[list[Message]]) -> None:
-        self.counts["messages"] = counts = list(map(len, transcripts))
-        self.messages = messages = [message for each in transcripts for message in each]
-        self.message_indexes = numbered(counts)
+        messages = list(chain.from_iterable(transcripts))
+        if any([message.tool_messages for message in messages]):  # noqa: C419 - a list is faster
+            transcripts = [
+                [p for m in each for p in m.tool_messages or [m]] for each in transcripts
+            ]
+            messages = list(chain.from_iterable(transcripts))
+        self.messages = messages
+        self.counts["messages"] = list(map(len, transcripts))
         self.roles = [message.role for message in messages]
+        self.errors = [message.error for message in messages]
         self.contents = [
             text if type(text := m.content) is str or text is None else flatten_content(text)
             for m in messages
         ]
-        if [m for m in messages if m.role == "tool" and m.requestor is None]:
+        if [m for m in messages if m.requestor is None and m.role == "tool"]:
             for transcript in transcripts:
                 _name_requestors(transcript)
-        self._callers = [[m for m in each if m.tool_calls] for each in transcripts]
+        self._made = [
+            [
+                (index, m, call)
+                for index, m in enumerate(each, 1)
+                if m.tool_calls
+                for call in m.tool_calls
+            ]
+            for each in transcripts
+        ]
 
     def _take_calls(self) -> None:
-        made = [
-            (index, message, call)
-            for index, message in zip(self.message_indexes, self.messages, strict=True)
-            if message.tool_calls
-            for call in message.tool_calls
-        ]
-        self.counts["tool_calls"] = [
-            sum([len(message.tool_calls or ()) for message in each]) for each in self._callers
-        ]
+        made = list(chain.from_iterable(self._made))
+        self.counts["tool_calls"] = list(map(len, self._made))
         self.calls = [call for _, _, call in made]
         self.call_message_indexes = [index for index, _, _ in made]
         self.call_requestors = [call.requestor or _speaker(message) for _, message, call in made]
@@ -101,7 +99,7 @@ class Facts:
         self.db_matches = [each.db_check and each.db_check.db_match for each in self.grades]
 
     def _hash(self) -> None:
-        errors = [message.error is True for message in self.messages]
+        errors = [error is True for error in self.errors]
         names, written = self.call_columns["name"], self.call_columns["arguments"]
         canonical = self.call_columns["canonical_arguments"]
         arguments = [a or b for a, b in zip(canonical, written, strict=True)]
