@@ -1,15 +1,25 @@
 """Files that must be refused, with the cause named and nothing lost."""
 
+import base64
 import gzip
 import json
+import random
+import re
 import sys
 
 import pytest
 from builders import WRITE, call, gold, run, save, simulation, small_run
 
 from gd_sql import InputError
+from gd_sql.ingest.reading import value_end
+from gd_sql.ingest.reading.value_end import lenient_length, value_length
 
 TEXT = json.dumps(small_run(), indent=1)
+LINES = "".join(json.dumps(each) + "\n" for each in small_run()["simulations"])
+
+
+def dumped(document):
+    return json.dumps(document).encode()
 
 
 def edited(old, new):
@@ -29,11 +39,24 @@ BAD = {
     "deep_type.json": (edited('"error": false', '"error": 0'), r"at `messages\[2\].error`"),
     "fraction.json": (edited('"trial": 1', '"trial": 1.5'), "simulation 2.*`trial`"),
     "huge.json": (edited('"trial": 1', f'"trial": {2**70}'), "simulation 2.*`trial`"),
-    "tasks.json": (edited('"actions": [', '"actions": 3, "x": ['), "in `tasks`: expected `array"),
+    "tasks.json": (
+        edited('"actions": [', '"actions": 3, "x": ['),
+        r"expected `array.* at `tasks\[0\]",
+    ),
     "time.json": (edited('"trial": 1', '"start_time": "01/02/2026"'), "simulation 2.*ISO 8601"),
-    "nan.json": (edited('"reward": 1.0', '"reward": NaN'), "NaN and Infinity"),
-    "half.json": (edited("Hello", r"\ud83d and more text"), "surrogate"),
-    "utf16.json": (TEXT.encode("utf-16"), "UTF-16"),
+    "sent.json": (edited('"error": false', '"timestamp": "noon"'), "simulation 1.*ISO 8601"),
+    "utf16.json": (TEXT.encode("utf-16"), "--encoding"),
+    "cut.jsonl": (LINES[:-30].encode(), r"simulation 3, line 3, byte \d+: the JSON is cut short"),
+    "torn.jsonl": (LINES.replace("}]}\n", "\n", 1).encode(), "line 1.*no whole JSON value"),
+    "type.jsonl": (LINES.replace('"trial": 1', '"trial": []').encode(), "line 2.*at `trial`"),
+    "lines.json": (LINES.encode(), "name the file .jsonl"),
+    "ungraded.json": (b'{"messages": []}', "it lacks `reward_info` or `termination_reason`"),
+    "no_traj.jsonl": (b'{"task_id": 1, "reward": 0, "trial": 0}', "v1 record it lacks `traj`"),
+    "much_gold.json": (dumped(run([simulation()], [gold()] * 1001)), "1,001 actions.*is 1,000"),
+    "many_pairs.json": (
+        dumped(run([simulation(*[call()] * 1001)], [gold()] * 1000)),
+        "1,001 calls and 1,000 gold actions of cancel_pending_order",
+    ),
     "gbk.json": (TEXT.replace("Hello", "你好").encode("gbk"), "not UTF-8"),
     "gbk_key.json": ('{"你好": 1}'.encode("gbk"), "not UTF-8"),
     "foreign.json": (b'{"name": "package"}', "not a results file"),
@@ -45,15 +68,56 @@ BAD = {
 }
 
 
-@pytest.mark.parametrize("name", BAD)
-def test_the_error_names_the_file_and_the_cause(lab, name):
-    content, cause = BAD[name]
+def test_the_error_names_the_file_and_the_cause(lab):
     lab.load(small_run())
     before = lab.path.read_bytes()
-    (lab.folder / name).write_bytes(content)
-    with pytest.raises(InputError, match=f"{name}: .*{cause}"):
-        lab.ingest(lab.folder / name)
+    for name, (content, _) in BAD.items():
+        (lab.folder / name).write_bytes(content)
+    paths = [lab.folder / name for name in BAD]
+    errors = lab.ingest(paths, strict=False).errors
+    for error, (name, (_, cause)) in zip(errors, BAD.items(), strict=True):
+        assert re.search(f"{name}: .*{cause}", str(error))
     assert lab.path.read_bytes() == before
+
+    # Small files share a batch, and a fault in one must not reach its neighbours.
+    paths.insert(len(paths) // 3, save(small_run(model="x"), lab.folder / "good.json"))
+    report = lab.ingest(paths, strict=False)
+    assert (len(report.errors), lab.scores("count(*), sum(aligned)")) == (len(BAD), (6, 2))
+
+
+@pytest.mark.parametrize("path", ["", " "])
+def test_an_empty_path_is_not_the_current_folder(lab, monkeypatch, path):
+    monkeypatch.chdir(save(small_run(), lab.folder / "run.json").parent)
+    with pytest.raises(InputError, match="no path"):
+        lab.ingest(path)
+    assert not lab.path.exists()
+
+
+@pytest.mark.parametrize(("calls", "size"), [(10, 5_000_000), (500, 200_000)])
+def test_huge_arguments_go_in(lab, calls, size):
+    rng = random.Random(0)
+    texts = (base64.b64encode(rng.randbytes(size * 3 // 4)).decode() for _ in range(calls))
+    made = [call(WRITE, {"order_id": text}) for text in texts]
+    save(run([simulation(*made)], [gold()]), lab.folder / "huge.json")
+    save(small_run(), lab.folder / "small.json")
+    assert [each.simulations for each in lab.ingest(lab.folder, workers=1).runs] == [1, 3]
+    assert lab.one(f"select count(*) from tool_calls where strlen(arguments) > {size}") == calls
+
+
+@pytest.mark.parametrize("measure", [value_length, lenient_length])
+def test_where_a_value_ends(measure):
+    values = [b'{"a": ["]", 1]}', b'"\\u00e9\\"\xc3\xa9"', b"-1.5e3", b"null", b"[NaN, -Infinity]"]
+    for value in [*values, b'"\\ud83d and on"']:
+        assert measure(memoryview(value + b", 2]"), 0, is_all=False) == len(value)
+        for length in range(len(value)):
+            assert measure(memoryview(value[:length]), 0, is_all=False) is None, value[:length]
+
+
+def test_msgspec_still_says_where_a_value_ends(monkeypatch):
+    """If it does not, reading is right but slow."""
+    monkeypatch.delattr(value_end, "lenient_length")
+    assert value_length(memoryview(b"[1], 2"), 0, is_all=True) == 3
+    assert value_length(memoryview(b"[1, 2"), 0, is_all=False) is None
 
 
 @pytest.mark.parametrize("name", ["missing.json", "cut.json", "foreign.json"])

@@ -8,8 +8,7 @@ import pytest
 from builders import as_directory, small_run
 
 from gd_sql.cli.synthetic import write_run
-from gd_sql.ingest import executors, staging
-from gd_sql.ingest.formats import parts
+from gd_sql.ingest import parts, staging
 
 distributed = pytest.importorskip("distributed")
 
@@ -48,9 +47,8 @@ def test_the_rows_equal_a_local_ingests_even_if_a_worker_dies(lab, other_lab, cl
     assert other_lab.contents() == lab.contents()
     other_lab.remove("*")
 
-    for module in (parts, staging):
-        monkeypatch.setattr(module, "PART_BYTES", 50_000)
-    monkeypatch.setattr(executors, "_CLUSTER_JOBS_IN_FLIGHT", 16)
+    monkeypatch.setattr(parts, "PART_BYTES", 50_000)
+    monkeypatch.setattr(staging, "JOBS_IN_FLIGHT", 16)
     killed_at = []
 
     def kill_one_midway(done, total):

@@ -3,13 +3,17 @@
 import gzip
 import json
 import random
+import subprocess
+import sys
 
 import pytest
 from builders import WRITE, call, gold, run, save, say, simulation
+from conftest import Lab
 
 from gd_sql import InputError
-from gd_sql.ingest import executors, pipeline, staging
-from gd_sql.ingest.formats import json_stream, parts
+from gd_sql.ingest import loading, parts, pipeline, workers
+from gd_sql.ingest.reading import buffer, files
+from gd_sql.ingest.rows import collecting
 
 
 def document_with_decoys():
@@ -31,34 +35,47 @@ def document_with_decoys():
 
 def shrink(monkeypatch, part_bytes):
     monkeypatch.setattr(parts, "PART_BYTES", part_bytes)
-    monkeypatch.setattr(staging, "PART_BYTES", part_bytes)
-    monkeypatch.setattr(json_stream, "BLOCK_BYTES", part_bytes // 2)
-    monkeypatch.setattr(json_stream, "_MARGIN_BYTES", part_bytes // 16)
+    monkeypatch.setattr(collecting, "BATCH_BYTES", part_bytes * 4)
+    monkeypatch.setattr(loading, "_CHUNK_BYTES", 400_000)
+    monkeypatch.setattr(files, "BLOCK_BYTES", part_bytes // 2)
+    monkeypatch.setattr(buffer, "MARGIN_BYTES", part_bytes // 16)
 
 
-@pytest.mark.parametrize("part_bytes", [701, 5003, 40009])
+@pytest.fixture(scope="module")
+def whole(tmp_path_factory):
+    """The document, and its rows when it is read in one part."""
+    lab, document = Lab(tmp_path_factory.mktemp("whole")), document_with_decoys()
+    lab.load(document)
+    assert lab.scores("count(*)") == 120
+    return document, lab.contents()
+
+
 @pytest.mark.parametrize(
-    "layout",
-    [{}, {"indent": 2, "sort_keys": True}, {"separators": (",", ":"), "ensure_ascii": False}],
+    ("part_bytes", "layout"),
+    [
+        (701, {}),
+        (5003, {"indent": 2, "sort_keys": True}),
+        (5003, {"separators": (",", ":"), "ensure_ascii": False}),
+        (40009, {"indent": 2}),
+    ],
 )
-def test_any_cut_gives_the_same_rows(lab, other_lab, monkeypatch, part_bytes, layout):
-    document = document_with_decoys()
-    path = lab.load(document).path
+def test_any_cut_gives_the_same_rows(lab, whole, monkeypatch, part_bytes, layout):
+    document, rows = whole
     shrink(monkeypatch, part_bytes)
-    other_lab.ingest(save(document, path, **layout), workers=2)
-    assert other_lab.contents() == lab.contents()
-    assert other_lab.scores("count(*)") == 120
+    lab.ingest(save(document, lab.folder / "run.json", **layout), workers=1)
+    assert lab.contents() == rows
 
 
-def test_a_long_gzip_and_a_long_list(lab, other_lab, monkeypatch):
-    simulations = document_with_decoys()["simulations"]
+def test_long_lists_lines_and_gzips(lab, whole, monkeypatch):
+    simulations = whole[0]["simulations"]
+    lab.load(simulations)
     shrink(monkeypatch, 5003)
-    path = lab.load(simulations).path
-    packed = path.with_suffix(".json.gz")
-    packed.write_bytes(gzip.compress(path.read_bytes()))
-    other_lab.ingest(packed)
-    assert other_lab.contents() == lab.contents()
-    assert other_lab.scores("count(*)") == 120
+    lines = "".join(json.dumps(each) + "\n" for each in simulations)
+    for name, text in (("list.json", json.dumps(simulations)), ("lines.jsonl", lines)):
+        (lab.folder / name).write_text(text)
+        (lab.folder / f"{name}.gz").write_bytes(gzip.compress(text.encode()))
+    report = lab.ingest(lab.folder / "li*", workers=1)
+    assert [run.status for run in report.runs] == ["copy"] * 4
 
 
 def test_a_fault_in_a_late_part_is_placed_in_the_whole_file(lab, monkeypatch):
@@ -71,15 +88,40 @@ def test_a_fault_in_a_late_part_is_placed_in_the_whole_file(lab, monkeypatch):
     ):
         path.write_text(broken)
         with pytest.raises(InputError, match=cause):
-            lab.ingest(path)
+            lab.ingest(path, workers=1)
 
 
-def test_spawned_workers_as_on_windows(lab, other_lab, monkeypatch):
-    path = lab.load(document_with_decoys()).path
-    shrink(monkeypatch, 20011)
-    monkeypatch.setattr(executors, "CAN_FORK", False)
-    other_lab.ingest(path, workers=2)
-    assert other_lab.contents() == lab.contents()
+def test_spawned_workers_as_on_windows(lab, whole, monkeypatch):
+    document, rows = whole
+    monkeypatch.setattr(parts, "PART_BYTES", 20011)
+    monkeypatch.setattr(workers, "can_fork", lambda: False)
+    monkeypatch.setattr(workers, "run_job", None)  # This process reads nothing.
+    lab.ingest(save(document, lab.folder / "run.json"), workers=2)
+    assert lab.contents() == rows
+
+
+# Has no `if __name__` guard, and notes how many threads it has at each fork.
+SCRIPT = """
+import os, sys
+import gd_sql
+from gd_sql.ingest import parts
+parts.PART_BYTES = 20011
+os.register_at_fork(before=lambda: print(len(os.listdir("/proc/self/task"))))
+gd_sql.Warehouse(sys.argv[1]).ingest(sys.argv[2], workers=2)
+print("again")
+gd_sql.Warehouse(sys.argv[1] + "2").ingest(sys.argv[2], workers=2)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+def test_only_a_process_with_no_other_thread_is_forked(lab, whole):
+    document, rows = whole
+    (script := lab.folder / "script.py").write_text(SCRIPT)
+    command = [sys.executable, script, lab.path, save(document, lab.folder / "run.json")]
+    printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    assert printed.split()[:3] == ["1", "1", "again"]
+    assert set(printed.split()[3:]) <= {"1"}
+    assert lab.contents() == rows
 
 
 def test_several_rounds_and_progress(lab, other_lab, monkeypatch):

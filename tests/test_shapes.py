@@ -18,7 +18,8 @@ from builders import (
     small_run,
 )
 
-from gd_sql import InputError
+from gd_sql import InputError, QueryError
+from gd_sql.store.runs import SIMULATION_TABLES
 
 
 def test_what_is_kept(lab):
@@ -42,23 +43,20 @@ def test_what_is_kept(lab):
     assert lab.one("select instructions from tasks") == "Reason for call: Cancel it."
 
 
-@pytest.mark.parametrize(
-    "fields",
-    [
+def test_reasoning(lab):
+    places = [
         {"reasoning": "Hmm"},
         {"raw_data": {"reasoning_content": "Hmm"}},
         {"raw_data": {"message": {"reasoning_content": "Hmm"}}},
         {"raw_data": {"choices": [{"message": {"reasoning_content": "Hmm"}}]}},
         {"raw_data": {"message": "odd", "thinking_blocks": [{"thinking": "Hmm"}]}},
-    ],
-)
-def test_reasoning(lab, fields):
-    lab.load(run([simulation([{"role": "assistant", "content": "Hi", **fields}])], []))
-    assert lab.one("select max(reasoning) from messages") == "Hmm"
+    ]
+    lab.load(run([simulation([{"role": "assistant", "content": "Hi", **p} for p in places])], []))
+    assert lab.rows("select reasoning from messages where role = 'assistant'") == [("Hmm",)] * 5
 
 
-def chinese_run():
-    document = small_run()
+def chinese_run(**options):
+    document = small_run(**options)
     document["simulations"][0]["messages"][0]["content"] = "你好, café 😀"
     document["simulations"][1]["messages"][1]["tool_calls"][0]["arguments"]["地址"] = {
         "b": 1,
@@ -78,15 +76,130 @@ RESAVED = {
 }
 
 
-@pytest.mark.parametrize("name", RESAVED)
-def test_resaved_files_give_the_same_rows(lab, other_lab, name):
+def rows_by_run(lab):
+    """Each run's rows, less what numbers or names the run."""
+    found = {}
+    with lab.session() as session:
+        for table in (*SIMULATION_TABLES, "tasks", "task_actions"):
+            others = "columns(lambda c: c not in ('run_id', 'simulation_key'))"
+            for run_id, *row in session.rows(f"select run_id, {others} from {table} order by all"):
+                found.setdefault(run_id, []).append(row)
+    return list(found.values())
+
+
+def test_resaved_files_give_the_same_rows(lab, other_lab):
     lab.load(chinese_run())
-    path = other_lab.folder / name
-    path.parent.mkdir(exist_ok=True)
-    path.write_bytes(RESAVED[name](json.dumps(chinese_run(), indent=2)))
-    other_lab.ingest(path)
-    assert other_lab.contents() == lab.contents()
-    assert lab.ingest(path).runs[0].status == "copy"
+    for number, (name, resave) in enumerate(RESAVED.items()):
+        # Another model makes it another run, whose rows can be compared.
+        for folder, model in ((lab.folder / "copies", "m"), (other_lab.folder, f"m{number}")):
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(resave(json.dumps(chinese_run(model=model), indent=2)))
+    other_lab.ingest(other_lab.folder)
+    assert rows_by_run(other_lab) == rows_by_run(lab) * len(RESAVED)
+    assert [run.status for run in lab.ingest(lab.folder / "copies").runs] == ["copy"] * len(RESAVED)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"), [("gbk", "你好 運\\"), ("cp1252", "café … €"), ("utf-16", "你好 😀")]
+)
+def test_a_named_encoding(lab, encoding, text):
+    document = small_run()
+    document["simulations"][0]["messages"][0]["content"] = text
+    folder = as_directory(document, lab.folder / "run")
+    for path in [*folder.rglob("*.json"), save(document, lab.folder / "run.json")]:
+        resaved = json.dumps(json.loads(path.read_text()), ensure_ascii=False)
+        path.write_bytes(resaved.encode(encoding))
+    refused = lab.ingest([folder, lab.folder / "run.json"], strict=False)
+    assert ["--encoding" in error.cause for error in refused.errors] == [True, True]
+    assert refused.runs == []
+    report = lab.ingest([folder, lab.folder / "run.json"], encoding=encoding)
+    assert [run.status for run in report.runs] == ["added", "copy"]
+    assert (
+        lab.one("select content from messages order by simulation_key, message_index limit 1")
+        == text
+    )
+    assert lab.ingest(folder.parent / "run.json").runs[0].status == "copy"
+
+
+def test_a_wrongly_named_encoding_is_put_right_by_the_right_one(lab):
+    path = lab.folder / "run.json"
+    record = simulation(say("assistant", "你好"))
+    path.write_bytes(json.dumps([record], ensure_ascii=False).encode("gbk"))
+    with pytest.raises(QueryError, match="No text encoding is named hex"):
+        lab.ingest(path, encoding="hex")
+    with pytest.raises(InputError, match="not ascii"):
+        lab.ingest(path, encoding="ascii")
+    statuses = [lab.ingest(path, encoding=name).runs[0].status for name in ("latin-1", "gbk")]
+    assert statuses == ["added", "replaced"]
+    assert lab.one("select content from messages where role = 'assistant'") == "你好"
+
+
+def test_json_lines_are_the_same_run_as_a_list(lab):
+    kinds = {
+        "tau2": small_run()["simulations"],
+        "tau1": [tau1(*say("user", "Hi")), tau1(*say("user", "Ho"))],
+    }
+    for name, records in kinds.items():
+        lines = list(map(json.dumps, records))
+        (lab.folder / f"{name}-a.jsonl").write_text("\n".join(lines) + "\n")
+        (lab.folder / f"{name}-b.jsonl.gz").write_bytes(gzip.compress("\n".join(lines).encode()))
+        (lab.folder / f"{name}-c.ndjson").write_bytes(("\ufeff" + "\r\n\r\n".join(lines)).encode())
+        save(records, lab.folder / f"{name}-d.json")
+    assert [run.status for run in lab.ingest(lab.folder).runs] == ["added", *["copy"] * 3] * 2
+    stored = lab.rows("select run_name, source_format, simulations from runs order by 1")
+    assert stored == [("tau1-a", "tau1", 2), ("tau2-a", "tau2", 3)]
+
+
+def test_numbers_that_are_not_finite_and_half_surrogates(lab):
+    def attempt(sent, due, **fields):
+        made = call(WRITE, {"amount": sent})
+        return simulation(made, checks=[(gold(WRITE, {"amount": due}), False)], **fields)
+
+    nan, infinity = float("nan"), float("inf")
+    odd = {"role": "assistant", "content": "NaN \ud83d!", "usage": {"prompt_tokens": nan}}
+    simulations = [
+        attempt(nan, None, reward=nan, agent_cost=-infinity, trial=nan),
+        attempt(nan, nan),
+        attempt([infinity], [infinity]),
+        attempt(None, None),
+        attempt("\udc00", "\ufffd"),
+    ]
+    simulations[0]["messages"].append(odd)
+    lab.load(run(simulations, [gold(WRITE, {"x": nan})]))
+    for rule in ("exact", "effective"):
+        aligned = lab.one(
+            "select list(aligned order by position) from simulation_scores", rule=rule
+        )
+        assert aligned == [0, 0, 0, 1, 1]
+    sql = "select reward, agent_cost, trial from simulations where position = 1"
+    assert lab.one(sql) == (None, None, None)
+    sql = "select content, prompt_tokens from messages where content like 'NaN%'"
+    assert lab.one(sql) == ("NaN \ufffd!", None)
+
+
+def test_grades_policy_and_settings_are_kept(lab):
+    graded = simulation(call(), policy="A simulation's copy.")
+    assertion = {"func_name": "is_on", "arguments": {"line": 2}, "assert_value": False}
+    graded["reward_info"] |= {
+        "reward_basis": ["DB", "COMMUNICATE"],
+        "reward_breakdown": {"DB": 1.0, "COMMUNICATE": 0.0},
+        "communicate_checks": [{"info": "54", "met": False, "justification": "Not said."}],
+        "env_assertions": [{"env_assertion": assertion, "met": True}],
+        "nl_assertions": [{"nl_assertion": "Is polite.", "met": False, "justification": "Rude."}],
+    }
+    document = run([graded], [gold()], retrieval_config="bm25", max_steps=30)
+    document["info"]["environment_info"]["policy"] = "Be kind."
+    document["info"]["agent_info"]["implementation"] = "llm_agent_gt"
+    lab.load(document)
+    assert lab.rows("select kind, subject, is_met, justification from outcome_checks") == [
+        ("COMMUNICATE", "54", False, "Not said."),
+        ("ENV_ASSERTION", 'not is_on({"line":2})', True, None),
+        ("NL_ASSERTION", "Is polite.", False, "Rude."),
+    ]
+    sql = "select reward_basis, reward_breakdown, retrieval_variant, max_steps, was_shown_gold, "
+    sql += "policy from simulations, runs, run_policies"
+    breakdown = '{"COMMUNICATE":0.0,"DB":1.0}'
+    assert lab.one(sql) == (["DB", "COMMUNICATE"], breakdown, "bm25", 30, True, "Be kind.")
 
 
 @pytest.mark.parametrize("named", ["", "results.json", "**/*.json"])
@@ -121,6 +234,42 @@ def test_a_directory_with_a_file_that_its_index_does_not_list(lab):
     )
 
 
+def test_an_index_of_another_name_and_discarded_retries(lab):
+    document = small_run()
+    folder = as_directory(document, lab.folder / "voice")
+    (folder / "results.json").rename(folder / "gpt_retail.json")
+    save(run([], model="empty"), folder / "not_an_index.json")
+    discarded = as_directory(run([simulation(call())]), folder / "hallucination_discarded")
+    for named in (folder, folder / "**/*.json"):
+        found = [(run.run_name, run.simulations) for run in lab.ingest(named).runs]
+        assert found == [("gpt_retail", 3), ("not_an_index", 0)]
+    assert [run.simulations for run in lab.ingest(discarded).runs] == [1]
+
+
+def test_names_and_labels_come_from_folders_and_models(lab):
+    paths = [
+        "gpt/seed1/a/b/c/out/results.json",
+        "gpt/seed2/a/b/c/out/results.json",
+        "claude/seed1/a/b/c/out/results.json",
+        "claude/alone.json",
+    ]
+    for path in paths:
+        save(run([simulation()], model=path.split("/")[0]), lab.folder / path)
+    save([simulation()], lab.folder / "no_model.json")
+    lab.ingest(lab.folder, experiment="{model} in {folder} {x}")
+    assert lab.rows("select run_name, experiment from runs order by 1") == [
+        ("alone", "claude in claude {x}"),
+        ("claude/seed1/out", "claude in out {x}"),
+        ("gpt/seed1/out", "gpt in out {x}"),
+        ("gpt/seed2/out", "gpt in out {x}"),
+        ("no_model", "no_model"),
+    ]
+    assert lab.load(run([simulation()]), "later/alone.json").run_name == "later/alone"
+    assert lab.one("select run_name from runs", runs=["cl...1/out"]) == "claude/seed1/out"
+    with pytest.raises(QueryError, match="fits 2 names"):
+        lab.remove("gpt...out")
+
+
 def test_a_tree_with_other_files_and_one_bad_run(lab):
     tree = lab.folder / "tree"
     save(small_run(model="a"), tree / "simulations/one.json")
@@ -131,10 +280,10 @@ def test_a_tree_with_other_files_and_one_bad_run(lab):
     save({"score": 1}, tree / "results.json")
     (tree / "._one.json").write_bytes(b"\0\5")
     (tree / "cut.json").write_text(json.dumps(small_run())[:-9])
-    done = lab.cli("ingest", "tree", status=1)
+    report = lab.ingest(tree, strict=False)
     assert lab.rows("select run_name from runs order by 1") == [("er",), ("one",)]
-    assert done.stdout.count("skipped ") == 8
-    assert [line for line in done.stderr.splitlines() if "cut.json" not in line] == []
+    assert len(report.skipped) == 8
+    assert [error.path.name for error in report.errors] == ["cut.json"]
 
 
 def test_an_unexpanded_glob(lab):
@@ -262,10 +411,31 @@ def test_tau1_with_tool_calls(lab):
     sql = "select aligned, misaligned, unscored_reason from simulation_scores order by position"
     assert lab.rows(sql) == [
         (1, 0, None),
-        (0, 1, None),
+        (None, None, "unreadable_arguments"),
         (0, 0, None),
         (None, None, "infrastructure_error"),
     ]
+
+
+def test_tau1_grades_and_a_record_on_its_own(lab):
+    outputs = {"info": {"r_outputs": 0.0, "outputs": {"327": True, "1000": False}}}
+    records = [
+        tau1(*say("system", "The policy."), reward_info=outputs),
+        tau1(*say("user", "Hi"), reward_info={"info": {"r_actions": 0.0}}),
+        tau1(*say("user", "Ho"), reward_info=None),
+    ]
+    lab.ingest([save(each, lab.folder / f"{n}.json") for n, each in enumerate(records)])
+    sql = "select source_format, termination_reason, is_db_match, reward_breakdown "
+    assert lab.rows(sql + "from runs inner join simulations using (run_id) order by run_name") == [
+        ("tau1", None, None, '{"COMMUNICATE":0.0}'),
+        ("tau1", None, False, '{"DB":0.0}'),
+        ("tau1", "max_steps", None, None),
+    ]
+    assert lab.rows("select subject, is_met from outcome_checks") == [
+        ("327", True),
+        ("1000", False),
+    ]
+    assert lab.one("select policy from run_policies") == "The policy."
 
 
 @pytest.mark.parametrize("prefix", ["", "Thought:\nMy Action: is this.\nAction:\n"])

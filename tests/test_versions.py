@@ -5,19 +5,36 @@ import shutil
 
 import duckdb
 import pytest
-from builders import save, small_run
-from conftest import ROOT
+from builders import READ, call, save, simulation, small_run
+from conftest import ROOT, Lab
 
 from gd_sql import WarehouseError
+from gd_sql.ingest import agenda, identity, loading
+from gd_sql.ingest.rows import voice
 from gd_sql.store import install
 from gd_sql.store.definitions import definitions
+from gd_sql.store.runs import RUN_TABLES, SIMULATION_TABLES, lacking_facts
 
 
-@pytest.fixture
-def first_format(lab):
+def unpack_first_format(lab):
     """builders.small_run(), as format 1 stored it. This file is never made again."""
     with gzip.open(ROOT / "tests/data/format_1.duckdb.gz") as packed, lab.path.open("wb") as file:
         shutil.copyfileobj(packed, file)
+    return lab
+
+
+@pytest.fixture(scope="module")
+def migration(tmp_path_factory):
+    """That warehouse once it has been opened, and its columns as they were before."""
+    lab = unpack_first_format(Lab(tmp_path_factory.mktemp("migrated")))
+    before = stored_columns(lab)
+    lab.query("select 1")
+    return lab, before
+
+
+@pytest.fixture
+def first_format(lab, migration):
+    shutil.copyfile(migration[0].path, lab.path)
     return lab
 
 
@@ -26,14 +43,69 @@ def change(lab, sql):
         connection.execute(sql)
 
 
-def test_the_first_format_opens_whole(first_format, other_lab):
-    other_lab.load(small_run())
-    assert first_format.contents() == other_lab.contents()
+def stored_columns(lab):
+    with duckdb.connect(lab.path, read_only=True) as connection:
+        return {
+            table: connection.sql(f"from {table} order by all").to_arrow_table().to_pydict()
+            for table in (*SIMULATION_TABLES, *RUN_TABLES)
+            if connection.execute("from duckdb_tables() where table_name = ?", [table]).fetchall()
+        }
+
+
+def test_the_first_format_opens_whole(migration):
+    first_format, before = migration
     assert first_format.one("select aligned, misaligned, omitted from score_summary") == (1, 1, 2)
+    after = stored_columns(first_format)
+    for table, columns in before.items():
+        for name in columns.keys() - {"transcript_hash", "content_hash"}:
+            assert after[table][name] == columns[name], (table, name)
+    assert set(after["messages"]["is_preloaded"] + after["simulations"]["reward_basis"]) == {None}
     assert first_format.one("from notes") == "mine"
     assert first_format.one("from tool_overrides") == ("my_tool", "write")
-    again = first_format.ingest(save(small_run(), first_format.folder / "again.json"))
-    assert again.runs[0].status == "moved"
+
+
+def lacking(lab):
+    with lab.session() as session:
+        return lacking_facts(session.connection)
+
+
+def test_an_ingest_fills_in_what_the_first_format_lacks(first_format, other_lab):
+    assert "until `gd-sql ingest`" in lacking(first_format)
+    first_format.rename("*", "mine", experiment="study")
+    kept = "select run_id, run_name, experiment, ingested_at from runs"
+    before = first_format.rows(kept)
+    path = save(small_run(), first_format.folder / "again.json")
+    assert [run.status for run in first_format.ingest(path).runs] == ["moved"]
+    assert first_format.rows(kept) == before
+    assert lacking(first_format) is None
+    other_lab.ingest(path)
+    rows = "select * exclude (run_id, simulation_key) from {} order by all"
+    for table in SIMULATION_TABLES:
+        assert first_format.rows(rows.format(table)) == other_lab.rows(rows.format(table))
+
+
+def test_a_regraded_copy_shares_its_conversations_with_a_first_format_run(first_format):
+    document = small_run()
+    document["simulations"][1]["reward_info"]["reward"] = 1.0
+    assert first_format.load(document).status == "added"
+    sql = "select count(*), sum(reward) from pooled_scores"
+    assert first_format.one(sql, by="domain") == (3, 2)
+
+
+def test_a_newer_reader_reads_stored_runs_again_by_itself(lab, monkeypatch):
+    named, unnamed = (lab.load([simulation(call())], experiment="e") for _ in range(2))
+    kept = "select run_id, run_name, experiment, ingested_at from runs order by 1"
+    before = lab.rows(kept)
+    for module in (agenda, identity, loading):
+        monkeypatch.setattr(module, "READER_VERSION", 99)
+    # This reader sees other conversations in the same bytes.
+    monkeypatch.setattr(voice, "transcript", lambda simulation: simulation.messages[1:])
+    report = lab.ingest(named.path)
+    assert [(run.run_id, run.status) for run in report.runs] == [(named.run_id, "refreshed")]
+    assert [run.run_id for run in report.refreshed] == [unnamed.run_id]
+    assert lab.rows(kept) == before
+    assert lab.one("select count(*) from messages") == 4
+    assert [run.status for run in lab.ingest(lab.folder).runs] == ["unchanged"] * 2
 
 
 def test_tables_change_only_with_the_format(first_format, other_lab):
@@ -43,13 +115,18 @@ def test_tables_change_only_with_the_format(first_format, other_lab):
     assert first_format.rows(sql) == other_lab.rows(sql)
 
 
-def test_old_views_are_replaced_and_obsolete_ones_dropped(first_format):
+def test_an_upgrade_replaces_the_views_and_works_out_the_meaning_of_calls_again(first_format):
+    first_format.load([simulation(call(READ, result="Failed to find"), call(READ))])
+    before = first_format.contents()
     change(
         first_format,
+        "update tool_calls set is_rejected = false, turn = 9, result_index = null;"
+        "update simulations set turns = 9 where turns = 2;"
         "create or replace view hotspots as select 1 as old; create view gone as select 1;"
         "update warehouse_info set definitions_hash = 'older', gd_sql_version = '0.0.1', "
         "installed_names = installed_names || ['gone']",
     )
+    assert first_format.contents() == before
     assert first_format.one("select sum(misaligned)::integer from hotspots") == 1
     assert first_format.rows("from duckdb_views() where view_name = 'gone'") == []
     assert first_format.one("select installed_names from warehouse_info") == list(definitions())

@@ -2,7 +2,6 @@
 
 import codecs
 import hashlib
-import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
@@ -63,19 +62,20 @@ def _unpacked(file: BinaryIO) -> Iterator[Read]:
     if file.read(2) != b"\x1f\x8b":
         raise Unreadable("not a sound gzip file")
     file.seek(0)
-    by_ratio = limits.MAX_GZIP_RATIO * os.fstat(file.fileno()).st_size
-    room = min(max(limits.GZIP_RATIO_FLOOR_BYTES, by_ratio), limits.MAX_GZIP_BYTES)
+    unpacked = 0
 
     with pa.input_stream(file, compression="gzip") as stream, ThreadPoolExecutor(1) as thread:
         ahead = thread.submit(stream.read, BLOCK_BYTES)
 
         def read(_: int) -> bytes:
-            nonlocal ahead, room
+            nonlocal ahead, unpacked
             try:
                 block: bytes = ahead.result()
             except OSError:
                 raise Unreadable("the gzip is cut short or damaged") from None
-            if (room := room - len(block)) < 0:
+            unpacked += len(block)
+            allowed = max(limits.GZIP_RATIO_FLOOR_BYTES, limits.MAX_GZIP_RATIO * file.tell())
+            if unpacked > min(allowed, limits.MAX_GZIP_BYTES):
                 raise Unreadable(
                     f"the gzip expands past the limit ({limits.MAX_GZIP_RATIO} times its size, or "
                     f"{limits.MAX_GZIP_BYTES >> 30} GiB). If you trust it, unpack it first"
