@@ -1,19 +1,23 @@
 """Reading a view by group for the statistics, with each domain's runs pooled by default."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
-from typing import Any
+from typing import NamedTuple
 
-import numpy as np
-
-from gd_sql.analysis.shared import POOLED, counted
+from gd_sql.analysis.shared import POOLED, copies_dropped
 from gd_sql.analysis.statistics.separation import Cells
 from gd_sql.store.quoting import literal_list
 from gd_sql.store.session import Session
 from gd_sql.store.table import Row
 
 GROUP_LABELS = [("group_name", "VARCHAR"), ("domain", "VARCHAR")]
+
+
+class Sample(NamedTuple):
+    group: Row
+    cells: dict[str, Cells]
+    means: list[float | None]
 
 
 def pooled_domains(session: Session) -> list[str]:
@@ -45,12 +49,13 @@ def pooled(session: Session, view: str, *, keep_groups: bool = False) -> str:
 def pooling_note(session: Session) -> str:
     if not pooled_domains(session):
         return ""
-    note = f'"{POOLED}" pools the runs of a domain'
+    note = f'"{POOLED}" pools the runs of a domain. `--by experiment` keeps them apart.'
     if in_pool := _in_pool(session):
+        session.keep("simulation_status")
         [(copies,)] = session.rows(f"select count(*) from {_copies(in_pool)}")
         if copies:
-            note += f", less {counted(copies, 'simulation')} that a later run holds too"
-    return f"{note}. `--by experiment` or `--by model` keeps them apart."
+            return f"{note} {copies_dropped(copies)}"
+    return note
 
 
 def by_domain_unless_told(session: Session) -> AbstractContextManager[None]:
@@ -81,33 +86,49 @@ def samples(
     *,
     keep_groups: bool = False,
     means: Sequence[str] = (),
-) -> Iterator[tuple[Row, Mapping[str, Cells], list[Any]]]:
+) -> Iterator[Sample]:
     """For each group and domain: the cells of each score, and the mean of each of `means`.
 
-    The view also has the columns task_key, is_success and total_drift.
+    The view is one for `pooled`, and also has the columns task_key, is_success and total_drift.
     """
+    cells = cells_sql(pooled(session, view, keep_groups=keep_groups), scores, means)
+    return listed_cells(session, f"({cells})", scores, len(means))
+
+
+def cells_sql(labelled: str, scores: Sequence[str], means: Sequence[str] = ()) -> str:
+    """A query that counts simulations by label, domain, task and scores."""
     sums = "".join(f", fsum({m}) as sum_{i}, count({m}) as n_{i}" for i, m in enumerate(means))
-    averages = "".join(f", ratio(fsum(sum_{i}), sum(n_{i}))" for i in range(len(means)))
-    sql = f"""
-        with cells as (
-            select
-                label, domain, task_key, total_drift > 0 as is_flagged, {", ".join(scores)},
-                count(*) filter (where not is_success) as failures,
-                count(*) filter (where is_success) as successes{sums}
-            from {pooled(session, view, keep_groups=keep_groups)}
-            where is_success is not null
-            group by all
-        )
+    return f"""
         select
-            label, domain, list(task), list(coalesce(is_flagged, false)::double),
-            list(failures::double), list(successes::double),
-            {", ".join(f"list(coalesce({score}::double, 'nan'))" for score in scores)}{averages}
-        from (select *, dense_rank() over (order by task_key) as task from cells)
-        group by label, domain order by label, domain
+            label, domain, task_key, total_drift > 0 as is_flagged, {", ".join(scores)},
+            count(*) filter (where not is_success) as failures,
+            count(*) filter (where is_success) as successes{sums}
+        from {labelled}
+        where is_success is not null
+        group by all
         """
-    for label, domain, task, flags, failures, successes, *rest in rows_of_arrays(session, sql):
-        cells = {
-            score: Cells(np.asarray(task), values, flags, failures, successes)
+
+
+def listed_cells(
+    session: Session,
+    cells: str,
+    scores: Sequence[str],
+    means: int = 0,
+    keys: Sequence[str] = ("label", "domain"),
+) -> Iterator[Sample]:
+    lists = ", ".join(f"list(coalesce({score}::double, 'nan'))" for score in scores)
+    averages = "".join(f", ratio(fsum(sum_{i}), sum(n_{i}))" for i in range(means))
+    sql = f"""
+        select
+            {", ".join(keys)}, list(task), list(coalesce(is_flagged, false)::double),
+            list(failures::double), list(successes::double), {lists}{averages}
+        from (select *, dense_rank() over (order by task_key) as task from {cells})
+        group by all order by {", ".join(keys)}
+        """
+    for row in rows_of_arrays(session, sql):
+        task, flags, failures, successes, *rest = row[len(keys) :]
+        by_score = {
+            score: Cells(task, values, flags, failures, successes)
             for score, values in zip(scores, rest, strict=False)
         }
-        yield (label, domain), cells, rest[len(scores) :]
+        yield Sample(row[: len(keys)], by_score, rest[len(scores) :])

@@ -70,8 +70,9 @@ def trend(session: Session) -> Table:
         [
             left_out(session),
             "The correlation is Spearman's, of a simulation's score with its place among those of "
-            "its domain. Harder tasks late in a domain also make a trend, so where other experiments "
-            "ran the same tasks, the p given the task decides: it tests the score less theirs.",
+            "its domain. Harder tasks late in a domain also make a trend, so where other "
+            "experiments ran the same tasks, the p given the task decides. It tests the score less "
+            "theirs.",
         ],
     )
     table = table.headed(

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import product
-from typing import get_args
 
 from gd_sql.analysis import validity_words as words
 from gd_sql.analysis.pools import GROUP_LABELS, pooling_note, samples
 from gd_sql.analysis.scores import SCORES
+from gd_sql.analysis.sensitivity import sensitivity as sensitivity
 from gd_sql.analysis.shared import (
     left_out,
     scores_under_each_rule,
@@ -17,24 +16,13 @@ from gd_sql.analysis.shared import (
 from gd_sql.analysis.statistics.resampling import Resampling
 from gd_sql.analysis.statistics.separation import Cells, Separation, separation
 from gd_sql.errors import QueryError
-from gd_sql.store.session import Basis, Session, as_list
+from gd_sql.store.session import Session, as_list
 from gd_sql.store.table import Row, Table
 
 _HEADLINE_SCORES = ("gd_mean", "total_drift")
 _MOST_BRIEF_ROWS = 8
 _HORIZONS = {"after_1_write": 1, "after_2_writes": 2, "after_3_writes": 3}
-_WINDOWS = (5, 10, 20)
 _LABELS = [*GROUP_LABELS, ("score", "VARCHAR")]
-_HEADINGS = {
-    "auc_low": "low",
-    "auc_high": "high",
-    "baseline_auc": "flag's AUC",
-    "coverage": "coverage",
-    "difference": "AUC less flag's",
-    "difference_low": "low",
-    "difference_high": "high",
-    "against_flag": "against the flag",
-}
 _SIDE_BY_SIDE = {
     "with_gd": "with a GD",
     "coverage": "coverage",
@@ -110,7 +98,7 @@ def auc(session: Session) -> Table:
             "decides the reward.",
         ],
     )
-    table = table.headed(**_HEADINGS).answering(words.about_auc(session, table))
+    table = table.headed(**words.HEADINGS).answering(words.about_auc(session, table))
     brief = table if "scores" in session.options else _only_scores(table, _HEADLINE_SCORES)
     if len(brief.rows) > _MOST_BRIEF_ROWS and "scores" not in session.options:
         brief = _only_scores(table, _HEADLINE_SCORES[:1])
@@ -138,33 +126,12 @@ def early_warning(session: Session) -> Table:
         "baseline_auc note",
         [pooling_note(session), "The flag's AUC is known only when a conversation has ended."],
     )
-    table = table.headed(**_HEADINGS, share_complete="no later write", progress="how far through")
+    table = table.headed(
+        **words.HEADINGS, share_complete="no later write", progress="how far through"
+    )
     table = table.answering(words.about_early_warning(session, table))
     first_write = (session.settings["rule"], "after_1_write")
     return table.briefly(replace(table, rows=[r for r in table.rows if r[2:4] == first_write]))
-
-
-def sensitivity(session: Session) -> Table:
-    windows = sorted({*_WINDOWS, session.settings["window"]})
-    labels = [*GROUP_LABELS, ("basis", "VARCHAR"), ("window", "BIGINT")]
-
-    def build() -> Table:
-        rows: list[Row] = []
-        for basis, window in product(get_args(Basis), windows):
-            with session.using(basis=basis, window=window):
-                session.keep("simulation_status", "tool_demand", "step_tallies")
-                rows += [
-                    (*group, basis, window, *separation(cells["gd_mean"], None))
-                    for group, cells, _ in samples(session, "simulation_scores", ["gd_mean"])
-                ]
-        return Table.of(labels, Separation, rows)
-
-    table = under_each_rule(session, build).titled(
-        "Sensitivity of mean GD's AUC to the rule, basis and window",
-        "group_name domain rule basis window failures successes coverage auc baseline_auc note",
-        [pooling_note(session)],
-    )
-    return table.headed(**_HEADINGS).answering(words.about_sensitivity(table))
 
 
 def _separator(session: Session) -> Callable[[Cells], Separation]:

@@ -10,6 +10,17 @@ from gd_sql.store.table import Table
 
 THE_FLAG = "The flag is any mismatch with gold."
 
+HEADINGS = {
+    "auc_low": "low",
+    "auc_high": "high",
+    "baseline_auc": "flag's AUC",
+    "coverage": "coverage",
+    "difference": "AUC less flag's",
+    "difference_low": "low",
+    "difference_high": "high",
+    "against_flag": "against the flag",
+}
+
 _THAT_FLAG = "that flag"
 _VERDICTS = {
     separation.FAILURES_HIGHER: "is higher in failures than in successes",

@@ -1,9 +1,8 @@
 """Figures for papers."""
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import matplotlib
 
@@ -39,22 +38,6 @@ def plots(
         "gd_by_outcome": outcomes.gd_by_outcome(session),
         "roc": outcomes.roc(session),
     }
-
-
-class Drawing(NamedTuple):
-    name: str
-    file_format: str
-    content: bytes
-
-
-def draw_figures(session: Session, formats: Sequence[str], *, alone: bool) -> Iterator[Drawing]:
-    """For the report, until it draws its own."""
-    with matplotlib.rc_context(style() | {"svg.fonttype": "none"}):
-        for name, plot in plots(session).items():
-            if plot.title:
-                content = io.BytesIO()
-                plot.figure.savefig(content, format="svg", metadata=_METADATA["svg"])
-                yield Drawing(name, "svg", content.getvalue())
 
 
 def write_figures(

@@ -1,0 +1,72 @@
+"""Whether mean GD's AUC survives other settings."""
+
+from typing import get_args
+
+from gd_sql.analysis.pools import GROUP_LABELS, cells_sql, listed_cells, pooled, pooling_note
+from gd_sql.analysis.shared import under_each_rule
+from gd_sql.analysis.statistics.separation import Separation, separation
+from gd_sql.analysis.validity_words import HEADINGS, about_sensitivity
+from gd_sql.store.keeping import IN_RANGE
+from gd_sql.store.session import Basis, Session
+from gd_sql.store.table import Table
+
+_WINDOWS = (5, 10, 20)
+_BASES = get_args(Basis)
+# Only GD follows the basis and the window, so the rest of simulation_scores is not made again.
+_RESCORED = f"""(
+    select *
+    from (from sensitivity_members where {IN_RANGE})
+    left join (
+        select simulation_key as scored_key, round(favg(gd), 12) as gd_mean
+        from step_drift group by simulation_key
+    ) using (scored_key)
+)"""
+
+
+def sensitivity(session: Session) -> Table:
+    def build() -> Table:
+        _count_under_each_setting(session)
+        keys = ("label", "domain", "basis", "window_size")
+        rows = [
+            (label, domain, _BASES[basis], window, *separation(cells["gd_mean"], None))
+            for (label, domain, basis, window), cells, _ in listed_cells(
+                session, "sensitivity_cells", ["gd_mean"], keys=keys
+            )
+        ]
+        return Table.of(
+            [*GROUP_LABELS, ("basis", "VARCHAR"), ("window", "BIGINT")], Separation, rows
+        )
+
+    table = under_each_rule(session, build).titled(
+        "Sensitivity of mean GD's AUC to the rule, basis and window",
+        "group_name domain rule basis window failures successes coverage auc baseline_auc note",
+        [pooling_note(session)],
+    )
+    return table.headed(**HEADINGS).answering(about_sensitivity(table))
+
+
+def _count_under_each_setting(session: Session) -> None:
+    """Fills sensitivity_cells a batch at a time, since a step per turn takes much memory."""
+    session.keep("simulation_scores")
+    session.rows(
+        f"""
+        create or replace temp table sensitivity_members as
+        select
+            simulation_key, if(unscored_reason is null, simulation_key, null) as scored_key,
+            label, domain, task_key, is_success, total_drift
+        from {pooled(session, "simulation_scores")}
+        """
+    )
+    write = "create or replace temp table sensitivity_cells as"
+    for _ in session.batches():
+        for place, basis in enumerate(_BASES):
+            with session.using(basis=basis):
+                session.keep("step_tallies")
+                for window in sorted({*_WINDOWS, session.settings["window"]}):
+                    with session.using(window=window):
+                        session.rows(
+                            f"{write} select {place} as basis, {window} as window_size, * "
+                            f"from ({cells_sql(_RESCORED, ['gd_mean'])})"
+                        )
+                    write = "insert into sensitivity_cells"
+    session.rows("drop table sensitivity_members")
