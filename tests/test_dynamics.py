@@ -99,7 +99,7 @@ def test_hard_tasks_alone_make_only_a_raw_effect(lab):
         conversation(pattern, task, trial=trial)
         for task in range(24)
         for trial, pattern in enumerate(
-            (hard if task % 2 else easy).split() + ["RW" if task % 4 < 2 else "RR"]
+            [*(hard if task % 2 else easy).split(), "RW" if task % 4 < 2 else "RR"]
         )
     ]
     lab.load(run(simulations, golds([2] * 24)))

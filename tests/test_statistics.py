@@ -164,7 +164,7 @@ def test_slopes_are_those_of_least_squares(seed):
     sums = studies.writes_study(rng, 15, 6, 2, "depth")
     # Experiments that ran different tasks, and two sets of them with no task in common.
     kept = (rng.random(len(sums.x)) < 0.7) & ((sums.task < 5) == (sums.experiment < 2))
-    sums = type(sums)(*(column[kept] for column in sums))
+    sums = sums.where(kept)
     dummies = [ids == value for ids in (sums.stratum, sums.experiment) for value in set(ids)]
     expected = np.linalg.lstsq(np.column_stack([sums.x, *dummies]), sums.y)[0][0]
     assert controlled_slope(sums, QUICK).value == pytest.approx(expected, abs=1e-6)

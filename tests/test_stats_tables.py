@@ -3,7 +3,7 @@
 import copy
 
 import pytest
-from builders import run
+from builders import READ, call, run, say
 from conftest import Lab
 from patterns import conversation, golds, one_write_each, worked_run
 from pytest import approx
@@ -88,14 +88,18 @@ def test_early_warning_says_how_late_it_is(worked):
     )
 
 
-def test_sensitivity_agrees_with_stats_under_each_setting(worked, monkeypatch):
+def test_sensitivity_agrees_with_stats_under_each_setting(lab, monkeypatch):
+    document = worked_run()
+    for each in document["simulations"]:
+        each["messages"] += [*call(READ), *say("assistant", "Done.")]
+    lab.load(document)
     monkeypatch.setattr(keeping, "BATCH_SIMULATIONS", 5)
-    rows = table(worked, "sensitivity", window=1).records()
+    rows = table(lab, "sensitivity", window=1).records()
     assert len(rows) == 2 * 3 * 4
-    assert len({row["failure_mean"] for row in rows}) > 3
+    assert len({row["failure_mean"] for row in rows}) > 6
     for row in rows[::5]:
         settings = {name: row[name] for name in ("rule", "basis", "window")}
-        [direct] = table(worked, "auc", scores=["gd_mean"], **settings).records()
+        [direct] = table(lab, "auc", scores=["gd_mean"], **settings).records()
         for name in ("auc", "coverage", "failure_mean"):
             assert direct[name] == row[name]
 

@@ -137,7 +137,7 @@ def _sums(session: Session) -> list[tuple[Row, Sums, Sums, Sums]]:
 
 
 def _effect(effect: str, sums: Sums, resampling: Resampling) -> _Effect:
-    sums = Sums(*(column[sums.writes > 0] for column in sums))
+    sums = sums.where(sums.writes > 0)
     raw = controlled = Estimate(note=words.EFFECTS[effect].no_data)
     if len(sums.writes):
         raw = raw_slope(sums, resampling)

@@ -50,7 +50,7 @@ totals as (
     select
         domain,
         task_id,
-        unnest(if(is_original, [experiment, null], [experiment])) as experiment,
+        unnest(case when is_original then [experiment, null] else [experiment] end) as experiment,
         gd_mean,
         omission_rate,
         total_drift

@@ -178,7 +178,7 @@ def roc_points(cells: Cells) -> tuple[Floats, Floats]:
 
 def _below(counts: Floats) -> Floats:
     """From the counts at each score, in rising order: how many are lower, with ties as half."""
-    return counts.cumsum(axis=0) - counts / 2
+    return np.asarray(counts.cumsum(axis=0) - counts / 2)
 
 
 def _auc(failures: Floats, successes: Floats) -> Floats:

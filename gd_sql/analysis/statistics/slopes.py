@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gd_sql.analysis.statistics.ratios import Estimate, ratio_of_sums
 from gd_sql.analysis.statistics.resampling import Floats, Integers, Resampling
@@ -29,6 +30,9 @@ class Sums(NamedTuple):
     xx: Floats
     xy: Floats
 
+    def where(self, is_kept: NDArray[np.bool_]) -> "Sums":
+        return Sums._make(column[is_kept] for column in self)
+
 
 def raw_slope(sums: Sums, resampling: Resampling) -> Estimate:
     writes = sums.writes.sum()
@@ -46,12 +50,12 @@ def controlled_slope(sums: Sums, resampling: Resampling, *, is_lagged: bool = Fa
     """
     stratum = np.unique(sums.stratum, return_inverse=True)[1]
     # A stratum of one write is fitted perfectly, and tells nothing about its experiment either.
-    sums = Sums(*(column[np.bincount(stratum, sums.writes)[stratum] > 1] for column in sums))
+    sums = sums.where(np.bincount(stratum, sums.writes)[stratum] > 1)
     if not len(sums.writes):
         return Estimate(note=NOTHING_TO_COMPARE)
     stratum, experiment = (np.unique(ids, return_inverse=True)[1] for ids in sums[1:3])
-    fitted = (_fixed_effects(v, sums.writes, stratum, experiment) for v in (sums.x, sums.y))
-    estimate = _slope(sums, *fitted, resampling)
+    x, y = (_fixed_effects(v, sums.writes, stratum, experiment) for v in (sums.x, sums.y))
+    estimate = _slope(sums, x, y, resampling)
     if estimate is None:
         return Estimate(note=NOTHING_TO_COMPARE)
     if estimate.high is None:

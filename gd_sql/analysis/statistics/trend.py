@@ -40,7 +40,7 @@ def trend(scores: Floats, domains: Integers, tasks: Integers, resampling: Resamp
         return Trend(n, note="all scores are tied")
     places = np.argsort(domains, kind="stable")
     ranks = (ordered.searchsorted(scores) + ordered.searchsorted(scores, "right"))[places]
-    rho = _correlation(ranks - float(n), places - (n - 1) / 2)
+    rho = _correlation(ranks - float(n), places.astype(np.float64) - (n - 1) / 2)
 
     sizes = np.bincount(domains)
     sizes = sizes[sizes > 0]

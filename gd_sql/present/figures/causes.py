@@ -2,12 +2,13 @@
 
 from collections import Counter
 from itertools import groupby
+from typing import Any
 
 from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
 from gd_sql.analysis.cause_words import CAUSES
-from gd_sql.analysis.group_words import group_of
+from gd_sql.analysis.group_words import Record, group_of
 from gd_sql.present.figures.groups import by_domain, group_names, listing, text_column
 from gd_sql.present.figures.style import (
     PALE,
@@ -29,7 +30,7 @@ def causes(session: Session) -> Plot:
         table = session.table("from cause_summary order by domain, group_name")
         names = group_names(session, table, 32)
     totals: Counter[str] = Counter()
-    rows = []
+    rows: list[Record] = []
     for group, found in groupby(table.records(), group_of):
         by_cause = {row["cause"]: row for row in found}
         failures = {cause: row["failures"] for cause, row in by_cause.items()}
@@ -39,7 +40,7 @@ def causes(session: Session) -> Plot:
         return nothing_to_draw("No simulation failed.")
     rows.sort(key=lambda row: (row["domain"] or "", -row["n"]))
     ranked = sorted(totals, key=lambda cause: (-totals[cause], cause))
-    looks = {
+    looks: dict[str, dict[str, Any]] = {
         cause: {"facecolor": colour, "hatch": hatch}
         for cause, colour, hatch in zip(ranked, PALETTE, _HATCHES, strict=False)
     }

@@ -91,7 +91,7 @@ def differences(session: Session, baseline: str | None) -> Plot:
     compared = compare(session, pairs)
     found = compared.differences.records()
     with_caveats = {row["comparison"] for row in compared.verdicts.records() if row["caveats"]}
-    rows = []
+    rows: list[Record] = []
     for number, measures in groupby(sorted(found, key=_number), _number):
         by_measure = {row["measure"]: row for row in measures}
         a, b = pairs[number - 1]

@@ -1,6 +1,7 @@
 """Where and when drift happens: along the tasks, by turn, and by tool."""
 
 from itertools import groupby, pairwise
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -76,7 +77,12 @@ def sequence(session: Session) -> Plot:
 def _mark_domains(ax: Axes, points: list[Record]) -> None:
     """Name each stretch of one domain, with a line between them."""
     stretches = [list(found) for _, found in groupby(points, lambda point: point["domain"])]
-    look = {"transform": ax.get_xaxis_transform(), "va": "top", "fontsize": 6.5, "color": GREY}
+    look: dict[str, Any] = {
+        "transform": ax.get_xaxis_transform(),
+        "va": "top",
+        "fontsize": 6.5,
+        "color": GREY,
+    }
     if len(stretches) > _MOST_BOUNDARIES:
         ax.text(points[0]["step"], 1, "several domains, interleaved", **look)
         return

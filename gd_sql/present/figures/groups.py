@@ -31,24 +31,29 @@ class Block(NamedTuple):
 
 
 def group_names(session: Session, table: Table, width: int) -> dict[Group, str]:
+    short = labels({row["group_name"] for row in table.records()}, width)
+    marks = _gold_marks(session, table)
+    return {group: short[group[0]] + mark for group, mark in marks.items()}
+
+
+def _gold_marks(session: Session, table: Table) -> dict[Group, str]:
     rows = table.records()
-    short = labels({row["group_name"] for row in rows}, width)
-    names = {group_of(row): short[row["group_name"]] for row in rows}
-    for group in {group_of(rows[place]) for place in marked(session, table).starred}:
-        names[group] += " (some shown gold)" if group[0] == POOLED else " (shown gold)"
-    return names
+    marks = dict.fromkeys(map(group_of, rows), "")
+    for group in (group_of(rows[place]) for place in marked(session, table).starred):
+        marks[group] = " (some shown gold)" if group[0] == POOLED else " (shown gold)"
+    return marks
 
 
 def panel_titles(session: Session, table: Table, width: int) -> dict[Group, str]:
     """The domain, and the group too unless that is all of the domain's runs."""
-    names = group_names(session, table, width)
+    names, marks = group_names(session, table, width), _gold_marks(session, table)
     is_by_domain = "by" not in session.options or session.options["by"] == "domain"
-    titles = {}
+    titles: dict[Group, str] = {}
     for (group, domain), name in names.items():
         if is_by_domain and domain is not None:
             runs = sum(run.domain == domain and run.simulations > 0 for run in session.runs)
-            mark = name.removeprefix(labels([group], width)[group]) if "shown gold" in name else ""
-            titles[group, domain] = domain_label(domain) + f", {runs:,} runs" * (runs > 1) + mark
+            size = f", {runs:,} runs" if runs > 1 else ""
+            titles[group, domain] = domain_label(domain) + size + marks[group, domain]
         else:
             titles[group, domain] = f"{domain_label(domain)}\n{name}"
     return titles

@@ -1,6 +1,7 @@
 """How scores relate to success and failure, with a panel for each group and domain."""
 
 from itertools import groupby
+from typing import Literal
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -31,7 +32,7 @@ from gd_sql.store.table import Table
 
 _OUTCOMES = {"success": ("successes", BLUE, None), "failure": ("failures", VERMILION, "////")}
 _BIN_NAMES = ("0", "≤¼", "≤½", "≤¾", "<1", "1")
-_CURVES = {
+_CURVES: dict[str, tuple[str, str, Literal["-", "--", ":"]]] = {
     "gd_mean": ("mean GD", VERMILION, "-"),
     curves.FLAG: ("any mismatch, where there is a GD", GREY, "--"),
     "total_drift": ("total drift", GREEN, ":"),

@@ -36,7 +36,8 @@ def specimen(session: Session, key: int | None) -> Plot:
     if key is None:
         return nothing_to_draw("No simulation has a misaligned write.")
     where = f"where simulation_key = {key:d}"
-    gd = dict(session.rows(f"select step, gd from gd_steps {where} and gd is not null order by 1"))
+    steps = session.rows(f"select step, gd from gd_steps {where} and gd is not null order by 1")
+    gd: dict[float, float] = dict(steps)
     if not gd:
         return nothing_to_draw("This simulation has no GD.")
     [scores] = session.table(f"from simulation_scores {where}").records()
