@@ -12,14 +12,27 @@ from gd_sql.store.table import Table
 
 _WINDOWS = (5, 10, 20)
 _BASES = get_args(Basis)
+# Conversations with the same steps have the same GD in any window, so the first stands for all.
+_STAND_INS = """
+    create or replace temp table stand_ins as
+    select simulation_key, min(simulation_key) over (partition by digest) as series
+    from (
+        select simulation_key, sum(hash(hash(step, aligned, misaligned, weight))) as digest
+        from step_tallies group by simulation_key
+    );
+    create or replace temp table stand_in_steps as
+    select simulation_key as series, step, aligned, misaligned, weight
+    from step_tallies semi join stand_ins on step_tallies.simulation_key = stand_ins.series
+    """
 # Only GD follows the basis and the window, so the rest of simulation_scores is not made again.
 _RESCORED = f"""(
     select *
-    from (from sensitivity_members where {IN_RANGE})
+    from (from sensitivity_members where {IN_RANGE}) as members
+    left join stand_ins on members.scored_key = stand_ins.simulation_key
     left join (
-        select simulation_key as scored_key, round(favg(gd), 12) as gd_mean
-        from step_drift group by simulation_key
-    ) using (scored_key)
+        select series, round(favg(gd), 12) as gd_mean
+        from sliding_gd('stand_in_steps') group by series
+    ) using (series)
 )"""
 
 
@@ -62,6 +75,7 @@ def _count_under_each_setting(session: Session) -> None:
         for place, basis in enumerate(_BASES):
             with session.using(basis=basis):
                 session.keep("step_tallies")
+                session.rows(_STAND_INS)
                 for window in sorted({*_WINDOWS, session.settings["window"]}):
                     with session.using(window=window):
                         session.rows(
