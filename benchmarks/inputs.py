@@ -28,7 +28,8 @@ class Pool:
             write_run(paths[0], tasks=50, trials=4)
         documents = [json.loads(path.read_bytes()) for path in paths]
         self._header = max(documents, key=lambda document: len(document["tasks"]))
-        tasks = {task["id"] for task in self._header["tasks"]}
+        self.tasks: list[Json] = self._header["tasks"]
+        tasks = {task["id"] for task in self.tasks}
         self._indent = indent
         self.simulations = [s for d in documents for s in d["simulations"] if s["task_id"] in tasks]
         self._texts: list[str] = []
@@ -55,7 +56,7 @@ class Pool:
 
     def _opening(self, tasks: set[str] | None = None, **members: object) -> str:
         header = {key: self._header[key] for key in ("timestamp", "info")}
-        header["tasks"] = [t for t in self._header["tasks"] if tasks is None or t["id"] in tasks]
+        header["tasks"] = [t for t in self.tasks if tasks is None or t["id"] in tasks]
         return json.dumps(header | members, indent=self._indent)
 
     def one_file(self, path: Path, count: int) -> Path:
@@ -64,6 +65,12 @@ class Pool:
             for number, (_, _, text) in enumerate(self.texts(count, path.stem)):
                 file.writelines((",\n    " if number else "", text))
             file.write("]}")
+        return path
+
+    def lines(self, path: Path, count: int) -> Path:
+        """Needs a pool that does not indent."""
+        with path.open("w", encoding="utf-8") as file:
+            file.writelines(f"{text}\n" for _, _, text in self.texts(count, path.stem))
         return path
 
     def many_files(self, folder: Path, count: int, each: int) -> Path:
@@ -113,6 +120,22 @@ def add_loop(times: int) -> Callable[[Json], None]:
         call = {"name": "cancel_reservation", "arguments": {"reservation_id": "LOOP"}}
         step = [{"role": "assistant", "tool_calls": [call]}, {"role": "tool", "content": "Error"}]
         simulation["messages"] += step * times
+
+    return edit
+
+
+def add_gold_writes(count: int) -> Callable[[Json], None]:
+    """As many calls as gold writes of one tool, of which every other one is wrong."""
+
+    def action(number: int) -> Json:
+        return {"name": "cancel_reservation", "arguments": {"reservation_id": f"R{number}"}}
+
+    def edit(simulation: Json) -> None:
+        checks = [{"action": action(n), "action_match": n % 2 == 0} for n in range(count)]
+        simulation["reward_info"] |= {"reward": 0.0, "action_checks": checks}
+        for n in range(count):
+            made = {"role": "assistant", "tool_calls": [action(-n if n % 2 else n)]}
+            simulation["messages"] += [made, {"role": "tool", "content": "Cancelled."}]
 
     return edit
 

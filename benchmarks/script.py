@@ -1,8 +1,8 @@
-"""What a user would write instead of gd-sql. Each reads the files and prints their totals.
+"""What a user would write instead of gd-sql: parse with orjson, score in a loop, print the totals.
 
-Usage: python benchmarks/baselines.py json|orjson|read_json PATH
+Usage: python benchmarks/script.py PATH
 
-They import nothing from gd-sql, store nothing, and know only tau2 and the default settings.
+It imports nothing from gd-sql, stores nothing, and knows only tau2 and the default settings.
 """
 
 import csv
@@ -10,9 +10,11 @@ import gc
 import gzip
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+
+from orjson import loads
 
 Json = dict[str, Any]
 
@@ -27,8 +29,12 @@ def matches(call: Json, gold: Json) -> bool:
     return all(call["arguments"].get(key, ...) == gold["arguments"].get(key, ...) for key in keys)
 
 
-def simulations(path: Path, loads: Callable[[bytes], Any]) -> Iterator[tuple[Json, Json]]:
+def simulations(path: Path) -> Iterator[tuple[Json, Json]]:
     tasks: Json = {}
+    if path.suffix == ".jsonl":
+        with path.open("rb") as lines:
+            yield from ((loads(line), tasks) for line in lines)
+        return
     for file in sorted(path.rglob("*.json")) if path.is_dir() else [path]:
         raw = file.read_bytes()
         document = loads(gzip.decompress(raw) if file.suffix == ".gz" else raw)
@@ -37,12 +43,12 @@ def simulations(path: Path, loads: Callable[[bytes], Any]) -> Iterator[tuple[Jso
             yield simulation, tasks
 
 
-def score(path: Path, loads: Callable[[bytes], Any]) -> None:
+def score(path: Path) -> None:
     with CATALOGUE.open() as file:
         writes = {row["tool"] for row in csv.DictReader(file) if row["tool_type"] == "write"}
     totals: Counter[str] = Counter()
     gd_means = []
-    for simulation, tasks in simulations(path, loads):
+    for simulation, tasks in simulations(path):
         calls = [call for m in simulation["messages"] for call in m.get("tool_calls") or ()]
         checks = simulation["reward_info"].get("action_checks") or []
         totals["reproduced"] += sum(
@@ -50,6 +56,8 @@ def score(path: Path, loads: Callable[[bytes], Any]) -> None:
             for check in checks
         )
         gold = [check["action"] for check in checks]
+        if not gold and simulation["task_id"] not in tasks:
+            continue
         gold = gold or tasks[simulation["task_id"]]["evaluation_criteria"]["actions"]
         free, made = (
             [a for a in actions if a["name"] in writes and a.get("requestor") != "user"]
@@ -71,43 +79,6 @@ def score(path: Path, loads: Callable[[bytes], Any]) -> None:
     )
 
 
-def read_json(path: Path) -> None:
-    """Only loads messages and calls, with declared columns. It scores nothing."""
-    import duckdb
-
-    call = "struct(name varchar, arguments json)"
-    message = f"struct(role varchar, content varchar, tool_calls {call}[])"
-    connection = duckdb.connect()
-    connection.execute(
-        f"""
-        create table messages as
-        with sims as (
-            select unnest(simulations, max_depth := 2) from read_json(
-                ?, maximum_object_size = {path.stat().st_size + 1},
-                columns = {{simulations: 'struct(id varchar, messages {message}[])[]'}}
-            )
-        )
-        select id, unnest(messages, max_depth := 2) from sims
-        """,
-        [str(path)],
-    )
-    print(connection.execute("select count(*), sum(len(tool_calls)) from messages").fetchall())
-
-
-def main() -> None:
-    name, path = sys.argv[1], Path(sys.argv[2])
-    if name == "read_json":
-        read_json(path)
-    elif name == "orjson":
-        import orjson
-
-        gc.disable()
-        score(path, orjson.loads)
-    else:
-        import json
-
-        score(path, json.loads)
-
-
 if __name__ == "__main__":
-    main()
+    gc.disable()
+    score(Path(sys.argv[1]))
