@@ -18,9 +18,9 @@ failures as (
         list_transform(
             list_filter(
                 map_entries(try_cast(reward_breakdown as map (varchar, double))), -- noqa: PRS
-                lambda entry: entry.value < 1
+                lambda entry: entry['value'] < 1
             ),
-            lambda entry: entry.key
+            lambda entry: entry['key']
         ) as below_one
     from included_simulations
     inner join simulations using (simulation_key)
