@@ -11,9 +11,10 @@ from conftest import ROOT, Lab
 
 from gd_sql import Warehouse
 from gd_sql.cli.app import COMMANDS
-from gd_sql.cli.synthetic import write_run
+from gd_sql.cli.synthetic import write_example_runs
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), ROOT / "CHANGELOG.md"]
+GUIDES = [page for page in PAGES if page not in generated.FILES]
 
 
 def text_of(name):
@@ -26,8 +27,7 @@ def examples(name, language):
 
 def with_results(lab):
     (lab.folder / "results").mkdir()
-    for seed, name in enumerate(["baseline", "fixed"]):
-        write_run(lab.folder / f"results/{name}.json", seed=seed)
+    write_example_runs(lab.folder / "results")
     return lab
 
 
@@ -44,36 +44,45 @@ def test_generated_files_are_fresh(path):
     assert is_fresh, "run python tests/generated.py"
 
 
-@pytest.mark.parametrize(
-    ("page", "product"),
-    [
-        ("README.md", "paper/auc.tex"),
-        ("docs/usage.md", "paper/roc.svg"),
-        ("docs/export.md", "parquet/runs"),
-        ("docs/comparing.md", "leaderboard.tex"),
-    ],
-)
-def test_the_commands_run(lab, page, product):
+def commands_in(page):
+    lines = "".join(examples(page, "sh")).splitlines()
+    return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("gd-sql ")]
+
+
+@pytest.mark.parametrize("page", [p for p in GUIDES if commands_in(p)], ids=lambda page: page.name)
+def test_the_commands_run(lab, page):
     with_results(lab)
-    if page == "docs/export.md":
-        lab.cli("ingest", "results")
-    for line in "".join(examples(page, "sh")).splitlines():
-        if line.startswith("gd-sql "):
-            lab.cli(*shlex.split(line, comments=True)[1:])
-    assert (lab.folder / product).exists()
+    commands = commands_in(page)
+    for command in commands if commands[0][0] == "ingest" else [["ingest", "results"], *commands]:
+        lab.cli(*command)
+        if "--out" in command:
+            assert (lab.folder / command[command.index("--out") + 1]).exists()
 
 
-@pytest.mark.parametrize("sql", examples("docs/queries.md", "sql"), ids=lambda sql: sql[:30])
+def test_the_readme_shows_what_the_demo_prints(demo):
+    commands = (["leaderboard", "--by", "model"], ["causes"])
+    for command, sample in zip(commands, examples("README.md", "text"), strict=True):
+        printed = demo.cli(*command).stdout.splitlines()
+        assert [line for line in sample.splitlines() if line not in printed] == []
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [sql for page in GUIDES if page.stem != "architecture" for sql in examples(page, "sql")],
+    ids=lambda sql: sql[:30],
+)
 def test_the_queries_give_rows(study, sql):
     assert len(study.query(sql)) > 0
 
 
-def test_the_python_example_runs(lab):
-    [code] = examples("docs/api.md", "python")
+def test_the_python_examples_run(lab):
+    code = "\n".join(examples("docs/api.md", "python"))
     done = subprocess.run(
-        [sys.executable, "-c", code], cwd=with_results(lab).folder, capture_output=True
+        [sys.executable, "-c", code], cwd=with_results(lab).folder, capture_output=True, text=True
     )
-    assert b"('baseline', 'added')" in done.stdout and done.returncode == 0, done.stderr
+    assert done.returncode == 0, done.stderr
+    assert "('baseline', 'added')" in done.stdout and "'topic': 'returns'" in done.stdout
+    assert "'total_drift': 1.0, 'cause': 'wrong_arguments'" in done.stdout
 
 
 def test_the_equivalences_example_loads(study, tmp_path):
@@ -83,7 +92,7 @@ def test_the_equivalences_example_loads(study, tmp_path):
 
 
 def test_every_command_and_method_is_explained():
-    guides = "".join(text_of(page) for page in PAGES if page not in generated.FILES)
+    guides = "".join(text_of(page) for page in GUIDES)
     commands = [command.__name__ for group in COMMANDS.values() for command in group]
     assert [name for name in commands if f"gd-sql {name}" not in guides] == []
     methods = [name for name in vars(Warehouse) if not name.startswith("_") and name != "session"]
