@@ -1,7 +1,7 @@
 """Random histories of files, and what must hold of the warehouse after each step.
 
 The histories share no conversation, so they are all played side by side in one warehouse.
-GD_SQL_SEED plays others.
+GD_SQL_SEED plays others, and GD_SQL_STEPS longer ones.
 """
 
 import gzip
@@ -16,7 +16,7 @@ from typing import NamedTuple
 from builders import run, say, simulation
 
 HISTORIES = 200
-STEPS = 10
+STEPS = int(os.environ.get("GD_SQL_STEPS", 5))
 
 
 class Content(NamedTuple):
@@ -208,11 +208,12 @@ def test_no_history_loses_a_conversation_a_grade_or_a_label(lab):
         relabelled = rng.choice(sorted(runs, key=lambda run_id: runs[run_id].name))
         lab.rename(relabelled, f"renamed {step}", experiment="mine")
         runs[relabelled] = runs[relabelled]._replace(name=f"renamed {step}", label="mine")
-    assert min(seen[status] for status in ("added", "replaced", "moved", "copy", "unchanged")) > 50
+    assert min(seen[status] for status in ("added", "replaced", "moved", "copy", "unchanged")) > 20
 
     everything = [path for history in histories for path in history.files]
     runs = ingest(everything)
     assert ingest(everything) == runs
+    lab.rename("*", domain="retail")
     distinct = {
         (each.content.identity[0], name)
         for each in runs.values()

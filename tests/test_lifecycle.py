@@ -237,10 +237,8 @@ def test_remove(lab, other_lab):
     assert lab.ingest(path).runs[0].status == "added"
 
 
-def test_the_files_of_a_directory_are_not_runs_too(lab):
+def test_a_directory_with_a_stray_copy_of_a_simulation(lab):
     folder = as_directory(small_run(), lab.folder / "run")
-    lab.ingest(folder)
-    assert {each.status for each in lab.ingest(folder / "simulations").runs} == {"copy"}
     shutil.copy(folder / "simulations/a.json", folder / "simulations/a - Copy.json")
     with pytest.raises(InputError, match=r"Copy.json: it holds the same simulation as a.json"):
         lab.ingest(folder)

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import duckdb
 import pytest
@@ -14,6 +15,7 @@ from conftest import GD_SQL
 
 from gd_sql import WarehouseError
 from gd_sql.cli.synthetic import write_run
+from gd_sql.store import database
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals and limits")
 
@@ -139,6 +141,42 @@ def test_the_users_own_objects_survive(lab):
     lab.set_tool_types({"x": "read"})
     lab.export(lab.folder / "out")
     assert lab.one("select placed.n, staged.n as m, mine.* from placed, staged, mine") == (7, 7, 3)
+
+
+def test_no_file_is_made_in_a_folder_that_is_its_owners_alone(lab, monkeypatch):
+    """Windows gives a folder of mode 700 permissions of its own, which moved files keep."""
+    private, moved = set(), {}
+    mkdir, replace = os.mkdir, os.replace
+
+    def noting_mkdir(path, mode=0o777, **options):
+        if mode == 0o700:
+            private.add(Path(path))
+        mkdir(path, mode, **options)
+
+    def noting_replace(draft, target):
+        moved[Path(target).name] = private.intersection(Path(draft).parents)
+        replace(draft, target)
+
+    monkeypatch.setattr(os, "mkdir", noting_mkdir)
+    monkeypatch.setattr(os, "replace", noting_replace)
+    lab.load(small_run())
+    lab.export(lab.folder / "out")
+    lab.cli("runs", "--out", "runs.csv")
+    assert {"gd.duckdb", "runs.parquet", "runs.csv"} <= moved.keys()
+    assert not any(moved.values())
+
+
+def test_a_warehouse_in_memory_has_every_view_and_is_no_file(lab, monkeypatch):
+    lab.load(small_run())
+    names = "select view_name from duckdb_views() where not internal order by 1"
+    for template in (database.template_path(), lab.folder / "not built"):
+        monkeypatch.setattr(database, "template_path", lambda found=template: found)
+        with database.in_memory() as connection:
+            assert connection.execute(names).fetchall() == lab.rows(names)
+            assert connection.execute("from score_summary").fetchall() == []
+            assert connection.execute("select max(path) from duckdb_databases()").fetchall() == [
+                (None,)
+            ]
 
 
 def test_no_output_overwrites_the_warehouse_or_a_run(lab):

@@ -33,7 +33,7 @@ def program(request):
 def test_every_view_gives_the_same_rows(demo, program, rule, basis):
     setup = f"set variable gd_rule = '{rule}'; set variable gd_basis = '{basis}';"
     setup += "set variable gd_window = 3;"
-    setup += "set variable gd_a = ['synthetic-demo']; set variable gd_b = ['synthetic-demo'];"
+    setup += "set variable gd_a = ['synthetic-small']; set variable gd_b = ['synthetic-large'];"
     queries = [f"select json_array('{view}', v)::varchar from {view} as v;" for view in VIEWS]
     command = [program, "-readonly", "-list", "-noheader", "-bail", demo.path]
     done = subprocess.run(command, input=setup + "\n".join(queries), capture_output=True, text=True)

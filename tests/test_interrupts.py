@@ -1,0 +1,76 @@
+"""Ctrl-C stops a command with one line, and loses nothing."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from contextlib import contextmanager
+
+import pytest
+from builders import small_run
+from conftest import GD_SQL
+
+from gd_sql.cli.synthetic import write_run
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
+
+# Each takes a minute or more. The second is one function call, inside which DuckDB looks for no signal.
+LONG_SCAN = "select count(*) from range(2e10::bigint) where hash(range) = 1"
+LONG_CALL = "select sleep_ms(100000)"
+
+
+@contextmanager
+def interrupted_afterwards(lab, *arguments):
+    """Start a command. After the block, press Ctrl-C, which reaches its workers too."""
+    scratch = lab.folder / "scratch"
+    scratch.mkdir()
+    process = subprocess.Popen(
+        [*GD_SQL, *arguments, "--db", lab.path],
+        env={**os.environ, "TMPDIR": str(scratch)},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    try:
+        yield process
+        os.killpg(process.pid, signal.SIGINT)
+        # The pipes close only once every worker has gone.
+        assert process.communicate(timeout=30) == (b"", b"Interrupted.\n")
+        assert process.returncode == 130
+    finally:
+        process.kill()
+
+
+@pytest.mark.parametrize("sql", [LONG_SCAN, LONG_CALL])
+def test_during_a_query(lab, sql):
+    lab.load(small_run())
+    gate = lab.folder / "gate"
+    os.mkfifo(gate)
+    with interrupted_afterwards(lab, "query", f"from read_csv('{gate}'); {sql}"):
+        gate.write_text("opened\nby the query\n")
+        time.sleep(0.5)
+
+
+def test_during_an_ingest(lab):
+    lab.load(small_run())
+    before = lab.contents()
+    write_run(lab.folder / "large.json", tasks=50, trials=60)
+    with interrupted_afterwards(lab, "ingest", lab.folder / "large.json") as process:
+        while process.poll() is None and not any((lab.folder / "scratch").iterdir()):
+            time.sleep(0.001)
+    assert lab.contents() == before
+
+
+def test_python_sees_a_keyboard_interrupt(lab):
+    lab.load(small_run())
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt), lab.session() as session:
+            threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
+            session.rows(LONG_SCAN)
+    finally:
+        signal.signal(signal.SIGINT, before)
+    assert lab.scores("count(*)") == 3
