@@ -13,6 +13,7 @@ from builders import save
 
 from gd_sql import Warehouse
 from gd_sql.cli import app
+from gd_sql.cli.demo import load_runs
 from gd_sql.store import database
 from gd_sql.store.runs import SIMULATION_TABLES
 
@@ -59,6 +60,11 @@ class Lab(Warehouse):
         tables = (*SIMULATION_TABLES, "tasks", "task_actions", "run_tools")
         with self.session() as session:
             return {table: session.rows(f"from {table} order by all") for table in tables}
+
+    def every_row(self):
+        with self.session() as session:
+            tables = session.rows("select table_name from duckdb_tables() where not temporary")
+            return {name: session.rows(f"from {name}") for (name,) in tables}
 
     def cli(self, *arguments, status=0, env=(), spawn=False, encoding="utf-8", **options):
         """Run a command in the lab's folder. With `encoding=None` the output is bytes.
@@ -110,7 +116,7 @@ def other_lab(tmp_path):
 def demo(tmp_path_factory):
     """The demo's warehouse. Tests must not change it."""
     lab = Lab(tmp_path_factory.mktemp("demo"))
-    lab.cli("demo", "--db", lab.path)
+    load_runs(lab)
     return lab
 
 

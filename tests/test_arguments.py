@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import get_args, get_type_hints
 
 import pytest
 import typer
@@ -11,18 +12,17 @@ from conftest import Lab
 from gd_sql import GdSqlError, Warehouse, WarehouseError
 from gd_sql.cli.app import build_app
 
-COMMANDS = typer.main.get_command(build_app()).commands
 NOT_UTF8 = "caf\udce9"
 
 
-def options_of_type(*words):
-    """Each option of such a type, after its command and the arguments that this needs."""
-    return [
-        [name, *("run1" for each in command.params if each.required), option.opts[0]]
-        for name, command in COMMANDS.items()
-        for option in command.params
-        if option.param_type_name == "option" and option.type.name.startswith(words)
-    ]
+def numeric_options():
+    """Each one after its command, and the arguments that this needs."""
+    for name, command in typer.main.get_command(build_app()).commands.items():
+        types = get_type_hints(command.callback)
+        needed = ["run1" for each in command.params if each.required]
+        for option in command.params:
+            if {int, float} & {types[option.name], *get_args(types[option.name])}:
+                yield [name, *needed, option.opts[0]]
 
 
 @pytest.fixture(scope="module")
@@ -33,8 +33,9 @@ def lab(tmp_path_factory):
 
 
 def test_a_huge_number_in_any_option(lab):
-    commands = [each for each in options_of_type("int", "float") if each[-1] != "--seed"]
+    commands = [each for each in numeric_options() if each[-1] != "--seed"]
     assert ["specimens", "--limit"] in commands
+    assert ["summary", "--window"] in commands
     for command in commands:
         assert "Invalid value" in lab.cli(*command, "9" * 23, status=2).stderr
     assert "Invalid value" in lab.cli("specimens", "--limit", "9" * 5000, status=2).stderr

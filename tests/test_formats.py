@@ -136,9 +136,7 @@ def test_the_facts_of_each_run(every):
 
 
 def test_no_credential_is_stored(every):
-    with every.session() as session:
-        tables = session.rows("select table_name from duckdb_tables()")
-        assert SECRET not in str([session.rows(f"from {name}") for (name,) in tables])
+    assert SECRET not in str(every.every_row())
 
 
 def test_nemo_gym_makes_a_run_of_each_domain(lab):
@@ -167,6 +165,7 @@ def test_an_areal_folder_grows_by_an_episode_that_crashed(lab):
         ("right", None),
         ("wrong", "infrastructure_error"),
     ]
+    assert SECRET not in str(lab.every_row())
 
 
 def test_a_chat_log_needs_only_messages_and_gold(lab):
@@ -210,6 +209,7 @@ def test_how_inspect_samples_end_and_why_they_failed(lab):
     del samples[-1]["store"]["StoredAgentState:RetailAgent:trajectory"][1:3]
     lab.load(inspect_log(samples, "inspect_evals/tau2_banking"))
 
+    assert SECRET not in str(lab.every_row())
     assert lab.one("select domain from runs") == "banking_knowledge"
     assert lab.rows(
         "select s.task_id, s.termination_reason, s.is_db_match, aligned from simulations as s "

@@ -16,7 +16,7 @@ from gd_sql.cli.synthetic import write_run
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 
-# Each takes a minute or more. The second is one function call, inside which DuckDB looks for no signal.
+# Each takes about a minute. Inside the second's one function call, DuckDB looks for no signal.
 LONG_SCAN = "select count(*) from range(2e10::bigint) where hash(range) = 1"
 LONG_CALL = "select sleep_ms(100000)"
 

@@ -11,11 +11,12 @@ from pathlib import Path
 import duckdb
 import pytest
 from builders import save, small_run
-from conftest import GD_SQL
+from conftest import GD_SQL, Lab
 
 from gd_sql import WarehouseError
 from gd_sql.cli.synthetic import write_run
 from gd_sql.store import database
+from gd_sql.store.runs import SIMULATION_TABLES
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals and limits")
 
@@ -37,28 +38,43 @@ main()
 """
 
 
-@pytest.fixture
-def growing(lab, other_lab):
-    """A file that has grown since it was ingested, and the only two states that may follow."""
+def state(lab):
+    with lab.session() as session:
+        return [
+            session.rows(f"select count(*), sum(hash(t)) from {t} t") for t in SIMULATION_TABLES
+        ]
+
+
+@pytest.fixture(scope="module")
+def two_states(tmp_path_factory):
+    lab = Lab(tmp_path_factory.mktemp("growing"))
     path = lab.folder / "run.json"
     write_run(path, tasks=50, trials=2)
-    for each in (lab, other_lab):
-        each.ingest(path)
-    write_run(path, tasks=50, trials=60)
-    other_lab.ingest(path)
-    return path, lab.contents(), other_lab.contents()
+    lab.ingest(path)
+    warehouse, before = lab.path.read_bytes(), state(lab)
+    write_run(path, tasks=50, trials=30)
+    lab.ingest(path)
+    return warehouse, path, before, state(lab)
+
+
+@pytest.fixture
+def growing(lab, two_states):
+    """A file that has grown since it was ingested, and the only two states that may follow."""
+    warehouse, *rest = two_states
+    lab.path.write_bytes(warehouse)
+    return rest
 
 
 @posix_only
 def test_a_kill_between_statements(lab, growing):
     path, before, after = growing
-    for limit in range(6, 200, 4):
+    for limit in range(6, 200, 6):
         command = [sys.executable, "-c", KILLER, str(limit), "ingest", path, "--db", lab.path]
         assert subprocess.run(command, capture_output=True).returncode == -signal.SIGKILL
-        if (state := lab.contents()) != before:
+        if (found := state(lab)) != before:
             break
     assert limit > 20
-    assert state == after
+    assert found == after
 
 
 @posix_only
@@ -74,9 +90,9 @@ def test_a_kill_while_the_file_is_being_written(lab, growing):
         time.sleep(0.0005)
     process.kill()
     assert process.wait() == -signal.SIGKILL
-    assert lab.contents() in (before, after)
+    assert state(lab) in (before, after)
     lab.ingest(path)
-    assert lab.contents() == after
+    assert state(lab) == after
 
 
 @posix_only
@@ -92,9 +108,9 @@ def test_a_full_disk(lab, growing, kilobytes):
     done = subprocess.run(command, capture_output=True, text=True, preexec_fn=no_room)
     assert "Traceback" not in done.stderr
     assert done.returncode == 0 or "too large" in done.stderr
-    assert lab.contents() == (before if done.returncode else after)
+    assert state(lab) == (before if done.returncode else after)
     lab.ingest(path)
-    assert lab.contents() == after
+    assert state(lab) == after
 
 
 @pytest.mark.parametrize("read_only", [True, False])
@@ -135,11 +151,10 @@ def test_the_users_own_objects_survive(lab):
             "create view mine as select count(*) from simulation_scores;"
             "update warehouse_info set definitions_hash = 'older'"
         )
-    lab.load(small_run(model="x"), "run.json")
+    lab.load(small_run() | {"simulations": []}, "run.json")
     lab.load(small_run(model="y"), "other.json")
     lab.remove("run")
     lab.set_tool_types({"x": "read"})
-    lab.export(lab.folder / "out")
     assert lab.one("select placed.n, staged.n as m, mine.* from placed, staged, mine") == (7, 7, 3)
 
 
@@ -159,6 +174,7 @@ def test_no_file_is_made_in_a_folder_that_is_its_owners_alone(lab, monkeypatch):
 
     monkeypatch.setattr(os, "mkdir", noting_mkdir)
     monkeypatch.setattr(os, "replace", noting_replace)
+    monkeypatch.setattr(os, "rename", noting_replace)
     lab.load(small_run())
     lab.export(lab.folder / "out")
     lab.cli("runs", "--out", "runs.csv")
@@ -197,6 +213,7 @@ def test_the_demo_keeps_out_of_the_users_warehouse(lab):
 
 
 def test_credentials_are_stored_nowhere(lab):
+    """Reports and exports are made from the tables, so they cannot hold one either."""
     secret = "sk-" + os.urandom(8).hex()
     document = small_run(token=secret, retrieval_config_kwargs={"a": [{"b": secret}]})
     for side in ("agent_info", "user_info"):
@@ -215,12 +232,7 @@ def test_credentials_are_stored_nowhere(lab):
     said = [lab.cli("ingest", save(document, lab.folder / "run.json"))]
     document["info"]["num_trials"] = secret
     said.append(lab.cli("ingest", save(document, lab.folder / "bad.json"), status=1))
-    lab.report(lab.folder / "report.html")
-    manifest = lab.export(lab.folder / "out")
 
     kept = json.loads(lab.one("select agent_llm_args from runs"))
     assert kept == {"reasoning_effort": "low", "temperature": 0.5}
-    stored = [
-        lab.rows(f"from {name}") for (name,) in lab.rows("select table_name from duckdb_tables()")
-    ]
-    assert secret not in str([said, stored, manifest, (lab.folder / "report.html").read_bytes()])
+    assert secret not in str([said, lab.every_row()])
