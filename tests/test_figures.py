@@ -176,8 +176,8 @@ def test_panels_follow_by(two_models, draw):
 def test_a_run_that_was_shown_the_gold_is_marked(lab):
     document = one_write_each("RW")
     document["info"]["agent_info"]["implementation"] = "llm_agent_gt"
-    lab.load(document)
-    assert "gold" in names(drawn(lab, comparing.leaderboard)[0])[0]
+    lab.load(document, "golden.json")
+    assert names(drawn(lab, comparing.leaderboard)[0])[0].endswith("gold)")
     assert names(drawn(lab, causes.causes)[0]) == ["m (shown gold)"]
     for draw in (outcomes.roc, drift.sequence):
         [ax] = drawn(lab, draw)
@@ -191,8 +191,8 @@ def test_bare_figures_have_no_title_or_footer(two_models, tmp_path):
     for path in bare:
         full = (tmp_path / "full" / path.name).read_text(encoding="utf-8")
         assert 'width="396pt"' in full
-        assert "Rule exact" in full or "window 10" in full
-        assert "window 10" not in path.read_text(encoding="utf-8")
+        assert "Scored" in full
+        assert "Scored" not in path.read_text(encoding="utf-8")
     assert "Why the simulations failed" in (tmp_path / "full/causes.svg").read_text("utf-8")
     assert "Why the simulations failed" not in bare[2].read_text("utf-8")
     assert (tmp_path / "full/roc.png").read_bytes().startswith(b"\x89PNG")

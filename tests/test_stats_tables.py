@@ -49,9 +49,11 @@ def test_validity(worked):
 def test_people_get_successes_and_failures_side_by_side(worked):
     latex = worked.cli("stats", "--part", "validity", "--format", "latex").stdout
     assert latex.index("Successes}") < latex.index("Failures}")
-    printed = " ".join(worked.cli("stats", "--part", "validity").stdout.split())
+    printed = " ".join(worked.cli("stats").stdout.split())
     assert "exact 3 0.750 0.204 0.000 0.200 3 0.750 0.417 0.667 0.500" in printed
     assert "effective 3 0.750 0.204 0.000 0.200 3 0.750 0.333 0.667 0.333" in printed
+    whole = " ".join(worked.cli("stats", "--part", "validity").stdout.split())
+    assert "3 0.750 0.417 0.250 0.667 0.500 0.667 1.000" in whole
 
 
 def test_each_score_has_its_own_auc(worked):

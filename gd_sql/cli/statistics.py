@@ -1,6 +1,7 @@
 """The commands that test what the scores mean."""
 
 from contextlib import nullcontext
+from dataclasses import replace
 from functools import partial
 
 from gd_sql.analysis import build_table
@@ -22,8 +23,10 @@ def stats(part: Parts = None, *, warehouse: Warehouse, printer: Printer, options
     with warehouse.session(**options) as session:
 
         def build(name: str) -> Table:
-            is_for_people = name == "validity" and printer.style not in DATA_FORMATS
-            return build_table(session, "validity_side_by_side" if is_for_people else name)
+            if name != "validity" or printer.style in DATA_FORMATS:
+                return build_table(session, name)
+            narrow = build_table(session, "validity_side_by_side")
+            return narrow if printer.style == "latex" else replace(narrow, shown=()).briefly(narrow)
 
         # A screen has room for each domain's pool, but not for its runs beside it.
         is_pooled = is_screen and pooled_domains(session)

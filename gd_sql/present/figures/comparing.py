@@ -53,7 +53,9 @@ def leaderboard(session: Session) -> Plot:
     names = labels({row["row_name"] for row in rows}, _NAME_WIDTH)
 
     def name(row: Record) -> str:
-        is_unmarked = row["set_apart"] == "shown_gold" and "gold" not in names[row["row_name"]]
+        is_unmarked = row["set_apart"] == "shown_gold" and not names[row["row_name"]].endswith(
+            "gold)"
+        )
         return names[row["row_name"]] + " (shown gold)" * is_unmarked
 
     def heading(rows: list[Record]) -> str:

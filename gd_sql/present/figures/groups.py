@@ -1,5 +1,6 @@
 """Naming the groups of a table in a figure, and listing them down its side."""
 
+import textwrap
 from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -53,9 +54,10 @@ def panel_titles(session: Session, table: Table, width: int) -> dict[Group, str]
         if is_by_domain and domain is not None:
             runs = sum(run.domain == domain and run.simulations > 0 for run in session.runs)
             size = f", {runs:,} runs" if runs > 1 else ""
-            titles[group, domain] = domain_label(domain) + size + marks[group, domain]
+            title = domain_label(domain) + size + marks[group, domain]
+            titles[group, domain] = textwrap.fill(title, width + 2)
         else:
-            titles[group, domain] = f"{domain_label(domain)}\n{name}"
+            titles[group, domain] = f"{domain_label(domain)}\n{textwrap.fill(name, width + 2)}"
     return titles
 
 
