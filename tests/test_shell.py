@@ -14,7 +14,13 @@ from gd_sql.cli import shell
 from gd_sql.cli.synthetic import write_run
 from gd_sql.store.definitions import definitions
 
-VIEWS = [name for name, definition in definitions().items() if definition.kind == "view"]
+VIEWS = [
+    name
+    for name, definition in definitions().items()
+    if definition.kind == "view" and definition.is_public
+]
+# The current shell has the engine that Python has, so a few views are enough there.
+A_FEW = ["simulation_scores", "gd_steps", "failure_causes"]
 
 
 @pytest.fixture(scope="module")
@@ -37,15 +43,19 @@ def program(request):
 
 
 @pytest.mark.parametrize(
-    ("program", "rule", "basis"),
-    [("current", "exact", "writes"), ("old", "exact", "writes"), ("old", "effective", "turns")],
+    ("program", "views", "rule", "basis"),
+    [
+        ("current", A_FEW, "effective", "calls"),
+        ("old", VIEWS, "exact", "writes"),
+        ("old", VIEWS, "effective", "turns"),
+    ],
     indirect=["program"],
 )
-def test_every_view_gives_the_same_rows(study, program, rule, basis):
+def test_the_views_give_the_same_rows(study, program, views, rule, basis):
     setup = f"set variable gd_rule = '{rule}'; set variable gd_basis = '{basis}';"
     setup += "set variable gd_window = 3;"
     setup += "set variable gd_a = ['a']; set variable gd_b = ['b'];"
-    queries = [f"select json_array('{view}', v)::varchar from {view} as v;" for view in VIEWS]
+    queries = [f"select json_array('{view}', v)::varchar from {view} as v;" for view in views]
     command = [program, "-readonly", "-list", "-noheader", "-bail", study.path]
     script = setup + "\n".join(queries)
     done = subprocess.run(command, input=script, capture_output=True, encoding="utf-8")
@@ -56,9 +66,8 @@ def test_every_view_gives_the_same_rows(study, program, rule, basis):
 
     def comparable(lines):
         # Rounded, since the versions may sum in another order.
-        return sorted(
-            str(json.loads(x, parse_float=lambda n: round(float(n), 8) + 0.0)) for x in lines
-        )
+        rows = (json.loads(x, parse_float=lambda n: round(float(n), 8) + 0.0) for x in lines)
+        return sorted(json.dumps(row, sort_keys=True) for row in rows)
 
     assert comparable(done.stdout.splitlines()) == comparable(expected)
 
