@@ -111,6 +111,7 @@ def test_the_users_gold(shop):
     lines = shown(shop, "phone")
     assert lines[0].startswith("This simulation failed. The user never made a step that was due")
     assert any(line.endswith("none due. The user's gold writes: 1 of 2 omitted.") for line in lines)
+    assert "Turning point Message 4, the agent's last. The mistake may be earlier." in lines
     assert ">> The user's step, aligned with gold 1" in lines
     assert "Gold 2 omitted by the user, never attempted: reboot_device {}" in lines
     both = shown(shop, "phone", "--actor", "both")

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from gd_sql.analysis import conversation_labels as labels
 from gd_sql.analysis import conversation_words as words
 from gd_sql.analysis.conversation_words import Record
 from gd_sql.analysis.shared import settings_in_words
@@ -110,10 +111,10 @@ def _conversation(pieces: dict[str, list[Record]], settings: str, shown_gold: se
         "user_omitted": sum(each["verdict"] != "aligned" for each in users_gold),
         "messages": messages,
         "failed_checks": [
-            check | {"label": words.check_label(check)} for check in pieces["checks"]
+            check | {"label": labels.check_label(check)} for check in pieces["checks"]
         ],
         "omissions": [
-            each | {"label": words.omission_label(each)}
+            each | {"label": labels.omission_label(each)}
             for each in gold
             if each["verdict"] != "aligned"
         ],
@@ -135,8 +136,8 @@ def _place_calls(pieces: dict[str, list[Record]], users_gold: list[Record]) -> N
         message["marks"] = [words.PRELOADED] if message["is_preloaded"] else []
         message["calls"] = []
     for call in calls:
-        call["label"] = words.call_label(call, taken.get(call["call_index"]))
+        call["label"] = labels.call_label(call, taken.get(call["call_index"]))
         call["diffs"] = []
         messages[call.pop("message_index") - 1]["calls"].append(call)
     for leaf in pieces["leaves"]:
-        calls[leaf["call_index"] - 1]["diffs"].append(words.diff_in_words(leaf))
+        calls[leaf["call_index"] - 1]["diffs"].append(labels.diff_in_words(leaf))

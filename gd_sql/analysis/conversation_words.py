@@ -1,10 +1,10 @@
-"""Every sentence and label of a transcript. The terminal, notebooks and the page print them."""
+"""The sentences that open a transcript. The terminal, notebooks and the page print them."""
 
 import re
 from typing import Any
 
 from gd_sql.analysis import shown_gold
-from gd_sql.analysis.cause_words import CAUSES, MISTAKES, explain
+from gd_sql.analysis.cause_words import CAUSES, explain
 from gd_sql.analysis.glossary import plain
 from gd_sql.analysis.phrases import listed
 
@@ -12,6 +12,9 @@ Record = dict[str, Any]
 
 PRELOADED = "Preloaded history, not scored"
 
+_RULES_DIFFER = (
+    "The cause follows the effective rule, which overlooks rejected and harmless writes."
+)
 _REMEDIES = {
     "infrastructure_error": CAUSES["infrastructure_error"].remedy,
     "no_transcript": "Load a results file that holds the messages.",
@@ -23,25 +26,22 @@ _REMEDIES = {
         "`gd-sql tools --load tools.csv`."
     ),
 }
-_CHECKS = {
-    "DB": ("The database did not end as the gold has it", ""),
-    "ACTION": ("A required action was not made", "This required action was not made: {}"),
-    "ENV_ASSERTION": ("The final state was wrong", "This was not true of the final state: {}"),
-    "COMMUNICATE": ("A required fact was not said", 'The agent never said "{}"'),
-    "NL_ASSERTION": ("The judge found a statement untrue", "The judge found this untrue: {}"),
-}
 # The signs that follow from an earlier one about the same tool.
-_FOLLOWING = ("wrong_arguments", "unwanted_write", "write_skipped", "user_step_missed")
-_KINDS = {
-    "wrong_arguments": "wrong arguments for gold {}",
-    "repeat": "repeats gold {}, which was already taken",
-    "outside_gold": "not in the gold",
+_FOLLOWING = (
+    "wrong_arguments",
+    "unwanted_write",
+    "attempts_rejected",
+    "write_skipped",
+    "user_step_missed",
+)
+# The signs that only repeat a failed check.
+_SAID_BY_CHECK = {
+    "action_missed": "ACTION",
+    "not_communicated": "COMMUNICATE",
+    "assertion_failed": "NL_ASSERTION",
 }
-_ORIGINS = {
-    "user": "said by the user in message {}",
-    "tool": "from the tool result in message {}",
-    "not_found": "in no earlier message",
-}
+# For something left undone, the turning point is by definition the agent's last message.
+_UNDONE = ("write_skipped", "user_step_missed", *_SAID_BY_CHECK)
 
 
 def heading(c: Record, signs: list[Record], settings: str, *, was_shown_gold: bool) -> Record:
@@ -54,6 +54,11 @@ def heading(c: Record, signs: list[Record], settings: str, *, was_shown_gold: bo
     else:
         remedy = CAUSES[cause["cause"]].remedy if signs else ""
     ended = c["termination_reason"] and plain("termination_reason", c["termination_reason"])
+    facts = _facts(c, settings)
+    if signs and any(_counts_only_if_exact(call) for m in c["messages"] for call in m["calls"]):
+        facts.append(_RULES_DIFFER)
+    if was_shown_gold:
+        facts.append(shown_gold.WARNING)
     return {
         "title": f"{task}{trial} of {c['run_name']}",
         "opening": _opening(c, cause),
@@ -62,10 +67,16 @@ def heading(c: Record, signs: list[Record], settings: str, *, was_shown_gold: bo
         "detail": cause["detail"],
         "remedy": remedy or None,
         "turning_point": cause["message_index"],
-        "signs": _further_signs(signs),
-        "facts": [*_facts(c, settings), *([shown_gold.WARNING] if was_shown_gold else [])],
+        "turning_words": _turn_in_words(c, cause),
+        "signs": _further_signs(signs, {check["kind"] for check in c["failed_checks"]}),
+        "facts": facts,
         "ending": f"Ended: {ended or 'no reason recorded'}.",
     }
+
+
+def _counts_only_if_exact(call: Record) -> bool:
+    is_counted = call["verdict"] in ("aligned", "misaligned")
+    return bool(call["harm"] == "harmless" or (is_counted and call["is_rejected"]))
 
 
 def _opening(c: Record, cause: Record) -> str:
@@ -90,13 +101,14 @@ def _opening(c: Record, cause: Record) -> str:
     return f"{outcome}."
 
 
-def _further_signs(signs: list[Record]) -> list[str]:
+def _further_signs(signs: list[Record], failed_kinds: set[str]) -> list[str]:
     """Those about something new. A wrong write is also an omission, which need not be said."""
     named: set[str] = set()
     further = []
     for place, sign in enumerate(signs):
         names = set(re.findall(r"\w+", sign["detail"] or ""))
-        if place and not (names and names <= named and sign["cause"] in _FOLLOWING):
+        follows = names and names <= named and sign["cause"] in _FOLLOWING
+        if place and not follows and _SAID_BY_CHECK.get(sign["cause"]) not in failed_kinds:
             further.append(explain(sign["cause"], sign["detail"]))
         named |= names
     return further
@@ -128,56 +140,14 @@ def _omitted(omitted: int, due: int) -> str:
 
 
 def turning_mark(cause: str) -> str:
-    return f"Turning point: {CAUSES[cause].label}"
+    aside = ", by the agent's last message. The mistake may be earlier" if cause in _UNDONE else ""
+    return f"Turning point: {CAUSES[cause].label}{aside}"
 
 
-def check_label(check: Record) -> str:
-    general, detailed = _CHECKS.get(check["kind"], (f"The {check['kind']} check failed", ""))
-    return detailed.format(check["subject"]) if check["subject"] and detailed else general
-
-
-def call_label(call: Record, user_gold_index: int | None) -> str | None:
-    said = []
-    if call["verdict"] == "aligned":
-        said.append(f"Aligned with gold {call['gold_index']}")
-    elif call["verdict"]:
-        verdict = "Misaligned" if call["verdict"] == "misaligned" else "Left out by the rule"
-        kind = _KINDS.get(call["kind"], "").format(call["gold_index"])
-        said.append(f"{verdict}: {kind}" if kind else verdict)
-    elif user_gold_index:
-        said.append(f"The user's step, aligned with gold {user_gold_index}")
-    if call["mistake"]:
-        said.append(MISTAKES[call["mistake"]])
-    if call["same_as_call"]:
-        said.append(f"same as call {call['same_as_call']}")
-    if call["is_rejected"]:
-        said.append("rejected by the tool" if said else "Rejected by the tool")
-    if call["harm"] == "harmless":
-        said.append("harmless, as the effective rule aligns it")
-    if call["step"]:
-        gd = "" if call["gd"] is None else f", GD {call['gd']:.3f}"
-        said.append(f"{'step' if said else 'Step'} {call['step']}{gd}")
-    return "; ".join(said) or None
-
-
-def diff_in_words(leaf: Record) -> Record:
-    """A row of leaf_diffs, with what was sent and what was due as a reader sees them."""
-    words = {key: leaf[key] for key in ("argument", "path", "difference", "is_harmless")}
-    for side, column in (("sent", "call"), ("due", "gold")):
-        at, origin = leaf[f"{column}_origin_index"], _ORIGINS.get(leaf[f"{column}_origin"])
-        words |= {
-            f"{column}_value": leaf[f"{column}_value"],
-            side: leaf[f"{column}_value"] or "nothing",
-            f"{side}_origin": origin and origin.format(at),
-            f"{side}_at": at,
-        }
-    asides = {"order": ["only the order differs"], "type": ["the type differs"]}
-    aside = asides.get(leaf["difference"], []) + (["harmless"] if leaf["is_harmless"] else [])
-    return words | {"aside": ", ".join(aside) or None}
-
-
-def omission_label(gold: Record) -> str:
-    how = f"attempted by call {gold['call_index']}" if gold["call_index"] else "never attempted"
-    if gold["is_needless"]:
-        how += "; needless, as the benchmark found the database right without it"
-    return f"Gold {gold['gold_index']} omitted{' by the user' if gold['is_users'] else ''}, {how}"
+def _turn_in_words(c: Record, cause: Record) -> str | None:
+    if not (place := cause["message_index"]):
+        return None
+    if cause["cause"] in _UNDONE:
+        return f"Message {place}, the agent's last. The mistake may be earlier."
+    tools = dict.fromkeys(call["tool"] for call in c["messages"][place - 1]["calls"])
+    return f"Message {place}, which calls {listed(tools, 3)}" if tools else f"Message {place}"

@@ -6,7 +6,6 @@ from typing import Literal, NamedTuple
 
 from gd_sql.analysis.alignment import align, calls_of
 from gd_sql.analysis.conversation_words import Record
-from gd_sql.analysis.phrases import listed
 from gd_sql.present.text import sparkline
 
 Tone = Literal["plain", "strong", "quiet", "good", "bad", "mark"]
@@ -92,11 +91,10 @@ def _heading(c: Record) -> Iterator[Line]:
 
 def _diagnosis(c: Record) -> Iterator[Line]:
     if c["turning_point"]:
-        calls = c["messages"][c["turning_point"] - 1]["calls"]
-        tools = f", which calls {listed(dict.fromkeys(call['tool'] for call in calls), 3)}"
-        yield Line(f"Message {c['turning_point']}{tools if calls else ''}", "Turning point")
-        for call in calls:
-            yield from _verdict(call)
+        yield Line(c["turning_words"], "Turning point")
+        for call in c["messages"][c["turning_point"] - 1]["calls"]:
+            if call["verdict"] == "misaligned":
+                yield from _verdict(call, f"     call {call['call_index']}")
     for check in c["failed_checks"]:
         yield Line(check["label"], "Failed check", "bad")
         if check["justification"] and check["kind"] == "NL_ASSERTION":
@@ -136,10 +134,10 @@ def _aligned_call(call: Record, label: str, *, is_ours: bool) -> Iterator[Line]:
         yield from _verdict(call)
 
 
-def _verdict(call: Record) -> Iterator[Line]:
+def _verdict(call: Record, margin: str = "") -> Iterator[Line]:
     tone = _TONES.get(call["verdict"], "quiet")
     if call["label"]:
-        yield Line(f">> {call['label']}", "", tone)
+        yield Line(f">> {call['label']}", margin, tone)
     for diff in call["diffs"]:
         sent, due = (
             diff[side] + (f" ({diff[f'{side}_origin']})" if diff[f"{side}_origin"] else "")
