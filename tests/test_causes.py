@@ -243,6 +243,17 @@ def test_where_values_came_from(lab):
     assert "the agent picked the wrong value in 1 and never saw the right value in 1." in printed
 
 
+def test_a_misspelt_field_is_not_harmless(lab):
+    due = {"passengers": [{"dob": "1"}, {"dob": "2"}]}
+    made = {"passengers": [{"birth": "1"}, {"dob": "2", "seat": "A"}]}
+    lab.load(run([simulation(call(BOOK, made))], [gold(BOOK, due)]))
+    assert lab.rows("select path, difference, is_harmless from leaf_diffs order by 1") == [
+        ("passengers[0].birth", "extra", False),
+        ("passengers[0].dob", "missing", False),
+        ("passengers[1].seat", "extra", True),
+    ]
+
+
 def test_causes_opens_with_the_answer_and_names_a_conversation(study):
     assert said(study, "causes").startswith(
         'The commonest cause is "unwanted write", with 2 of 6 failures (33%). '

@@ -1,6 +1,6 @@
 """Computing a costly view once in a session, a range of simulations at a time."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import count
 from typing import NamedTuple
@@ -30,12 +30,12 @@ KEEPABLE = {
     "argument_forms": Keepable("", "write_actions"),
     "scoped_matches": Keepable("actor", "argument_forms"),
     "scoped_mismatches": Keepable("actor", "scoped_matches"),
-    "scoped_pairings": Keepable("actor", "scoped_matches"),
-    "scoped_diffs": Keepable("actor", "scoped_pairings"),
+    "scoped_pairings": Keepable("actor", "argument_forms scoped_matches"),
+    "scoped_diffs": Keepable("actor", "argument_forms scoped_pairings"),
     "write_matches": Keepable("rule actor", "scoped_matches"),
     "nearest_gold": Keepable("rule actor", "scoped_pairings"),
     "tool_demand": Keepable("rule actor"),
-    "tool_tallies": Keepable("rule actor by", "simulation_status scoped_mismatches tool_demand"),
+    "tool_tallies": Keepable("rule actor by", "simulation_status scoped_mismatches"),
     "database_agreement": Keepable("", "simulation_status scoped_mismatches"),
     "argument_diffs": Keepable("rule actor", "simulation_status scoped_diffs"),
     "traced_leaves": Keepable("rule actor", "scoped_diffs scoped_mismatches"),
@@ -45,14 +45,15 @@ KEEPABLE = {
     "simulation_scores": Keepable("rule actor basis window by", "simulation_status scoped_matches"),
     "ordered_signs": Keepable("", "simulation_status scoped_mismatches"),
     "first_signs": Keepable("", "ordered_signs"),
-    "failure_signs": Keepable("by", "ordered_signs scoped_pairings"),
-    "failure_causes": Keepable("by", "failure_signs"),
+    "wrong_argument_details": Keepable("", "argument_forms scoped_matches"),
+    "failure_signs": Keepable("by", "simulation_status ordered_signs wrong_argument_details"),
+    "failure_causes": Keepable("by", "simulation_status ordered_signs wrong_argument_details"),
     "suspect_signs": Keepable("rule actor", "first_signs scoped_diffs database_agreement"),
 }
 # The one kept view that sets simulations beside each other.
 _ACROSS_SIMULATIONS = "earlier_copies"
-# These hold every write's arguments, so in a large warehouse each batch works them out again.
-_ONLY_IF_SMALL = ("write_actions", "argument_forms")
+# These hold the arguments of every write, so in a large warehouse they end with their batch.
+_BULKY = ("write_actions", "argument_forms")
 
 
 class Keeper:
@@ -86,22 +87,19 @@ class Keeper:
     def is_batched(self) -> bool:
         return len(self._ranges) > 1
 
-    def keep(self, view: str) -> None:
-        if (key := self._key(view)) in self._kept or (self.is_batched and view in _ONLY_IF_SMALL):
-            return
-        for under in KEEPABLE[view].under.split():
-            self.keep(under)
-        table, rows = f"kept_{next(self._numbers)}", f"from {CATALOG}.main.{view}"
-        for batch in [0] if view == _ACROSS_SIMULATIONS else self._each_range():
-            self._run(
-                f"insert into {table} {rows}" if batch else f"create temp table {table} as {rows}"
-            )
-        self._kept[key] = table
-        self.follow_settings()
+    def keep(self, views: Iterable[str]) -> None:
+        missing = self._missing(views)
+        if _ACROSS_SIMULATIONS in missing:
+            self._add(missing.pop(missing.index(_ACROSS_SIMULATIONS)))
+        for _ in self._each_range() if missing else ():
+            for view in missing:
+                self._add(view)
+            if self.is_batched:
+                self._forget(map(self._key, _BULKY))
 
     def batches(self) -> Iterator[int]:
         """Show one range of simulations after another. What is kept in a batch ends with it."""
-        self.keep(_ACROSS_SIMULATIONS)
+        self.keep([_ACROSS_SIMULATIONS])
         for batch in self._each_range():
             with self._only(batch):
                 yield batch
@@ -111,10 +109,29 @@ class Keeper:
         for view in KEEPABLE:
             table = self._kept.get(self._key(view))
             if table != self._shadows.get(view):
-                rows = "" if view in _ONLY_IF_SMALL else f"where {IN_RANGE}"
+                rows = "" if view in _BULKY else f"where {IN_RANGE}"
                 create = f"create or replace temp view {view} as from {table} {rows}"
                 self._run(create if table else f"drop view temp.main.{view}")
                 self._shadows[view] = table
+
+    def _missing(self, views: Iterable[str]) -> list[str]:
+        """The views that are not yet kept, each after those under it."""
+        found: list[str] = []
+        for view in views:
+            if self._key(view) not in self._kept:
+                found += [*self._missing(KEEPABLE[view].under.split()), view]
+        return list(dict.fromkeys(found))
+
+    def _add(self, view: str) -> None:
+        """Add the rows of the current range to what is kept of a view."""
+        key, rows = self._key(view), f"from {CATALOG}.main.{view}"
+        if key in self._kept:
+            self._run(f"insert into {self._kept[key]} {rows}")
+            return
+        table = f"kept_{next(self._numbers)}"
+        self._run(f"create temp table {table} as {rows}")
+        self._kept[key] = table
+        self.follow_settings()
 
     def _each_range(self) -> Iterator[int]:
         if not self.is_batched:
@@ -137,8 +154,8 @@ class Keeper:
         self._ranges = ranges
         self._forget(self._kept.keys() - before)
 
-    def _forget(self, keys: set[tuple[object, ...]]) -> None:
-        tables = [self._kept.pop(key) for key in keys]
+    def _forget(self, keys: Iterable[tuple[object, ...]]) -> None:
+        tables = [self._kept.pop(key) for key in keys if key in self._kept]
         self.follow_settings()
         for table in tables:
             self._run(f"drop table {table}")

@@ -83,6 +83,11 @@ class Session:
         """The rules that a table shows side by side: both, unless the user chose one."""
         return (self.options["rule"],) if "rule" in self.options else ("exact", "effective")
 
+    @property
+    def is_large(self) -> bool:
+        """Whether there are so many simulations that they are scored in batches."""
+        return self._keeper.is_batched
+
     def twin(self) -> "Session":
         """A session with the same options and nothing kept, for another thread."""
         connection = self.connection.cursor()
@@ -102,8 +107,7 @@ class Session:
 
     def keep(self, *views: str) -> None:
         """Compute these views now, so that later queries under the same settings reuse them."""
-        for view in views:
-            self._keeper.keep(view)
+        self._keeper.keep(views)
 
     def batches(self) -> Iterator[int]:
         """Show the views one range of simulations at a time, to bound the memory of a large job."""

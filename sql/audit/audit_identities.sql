@@ -6,11 +6,13 @@ with matches as (
 
 untaken as (
     select
-        gold_writes.simulation_key,
+        gold.simulation_key,
         count(*) as untaken
-    from gold_writes
-    anti join matches using (simulation_key, gold_index)
-    group by gold_writes.simulation_key
+    from write_actions as gold
+    anti join matches
+        on gold.simulation_key = matches.simulation_key and gold.action_index = matches.gold_index
+    where gold.is_gold and (gd_actor() = 'both' or gold.is_agents)
+    group by gold.simulation_key
 ),
 
 taken_twice as (

@@ -56,16 +56,29 @@ leaves as (
         coalesce(tree.value::varchar, 'null') as json_value,
         comparable_scalar(json_value) as comparable,
         nullif(regexp_extract(tree.fullkey, '^\$\[\d+\]\."?([^."\[]+)', 1), '') as field,
-        coalesce(not list_contains(sides.kept_fields, field), false) as is_unkept
+        coalesce(not list_contains(sides.kept_fields, field), false) as is_unkept,
+        regexp_extract(tree.fullkey, '^\$\[\d+\]') as element
     from sides
     cross join json_tree(sides.whole) as tree
     where tree.type not in ('OBJECT', 'ARRAY') or tree.value::varchar in ('[]', '{}')
 ),
 
+placed as (
+    select
+        *,
+        count(*) over (partition by diff, leaf, comparable) = 2 as is_same,
+        side = 'due' and not is_unkept and count(*) over (partition by diff, leaf) = 1 as is_lacking
+    from leaves
+),
+
+-- A field that the database ignores is harmless, unless it may be a misspelling of one that is due.
 misplaced as (
-    select * from leaves
-    where gd_rule() = 'exact' or not is_unkept
-    qualify count(*) over (partition by diff, leaf, comparable) = 1
+    select
+        *,
+        is_unkept and not bool_or(is_lacking) over (partition by diff, element) as is_ignored
+    from placed
+    where not is_same
+    qualify gd_rule() = 'exact' or not is_ignored
 ),
 
 -- The nth time that one side holds a value is left over unless the other holds it n times too.
@@ -93,6 +106,6 @@ select
     judged.leaf_order,
     judged.json_value,
     judged.is_left_over,
-    diffs.is_harmless or judged.is_unkept as is_harmless
+    diffs.is_harmless or judged.is_ignored as is_harmless
 from judged
 inner join diffs using (diff);

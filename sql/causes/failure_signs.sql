@@ -1,25 +1,6 @@
 -- One row per failure and sign of why it failed. The first sign is its cause. The others answer
 -- such questions as how many conversations that were cut short had already gone wrong.
 create or replace view failure_signs as
-with per_tool as (
-    select
-        diffs.simulation_key,
-        diffs.tool || ' (' || listed(list(diffs.argument)) || ')' as described
-    from scoped_diffs as diffs
-    where
-        diffs.rule = 'effective' and diffs.actor = 'agent' and diffs.is_misaligned
-        and diffs.is_attempt
-    group by diffs.simulation_key, diffs.tool
-),
-
-wrong as (
-    select
-        simulation_key,
-        listed(list(described)) as tools_and_arguments
-    from per_tool
-    group by simulation_key
-)
-
 select
     sims.simulation_key,
     sims.run_id,
@@ -40,4 +21,4 @@ select
     signs.precedence
 from ordered_signs as signs
 inner join simulation_status as sims using (simulation_key)
-left join wrong using (simulation_key);
+left join wrong_argument_details using (simulation_key);

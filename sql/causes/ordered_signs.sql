@@ -26,7 +26,7 @@ with scored as (
             ),
             cause_sign(
                 'unwanted_write', list_contains(failed_kinds, 'DB') and misaligned_at is not null,
-                misaligned_tools, misaligned_at
+                coalesce(unwanted_tools, confused_tools), misaligned_at
             ),
             cause_sign(
                 'attempts_rejected',

@@ -2,7 +2,7 @@
 -- causes ask about them. A list of tools is text, separated by commas.
 --
 -- misaligned_at: The message of the agent's first misaligned write.
--- misaligned_tools: The tools of the agent's misaligned writes.
+-- unwanted_tools: The tools of which the agent has more misaligned writes than omissions.
 -- confused_tools: The tools of which the agent has both a misaligned and an omitted write.
 -- omitted_tools: The tools of the agent's omitted gold writes.
 -- user_omitted_tools: The tools of the user's omitted gold writes.
@@ -29,7 +29,7 @@ with per_tool as (
 select
     simulation_key,
     min(per_tool.misaligned_at) as misaligned_at,
-    listed(list(tool) filter (where misaligned > 0)) as misaligned_tools,
+    listed(list(tool) filter (where misaligned > omitted)) as unwanted_tools,
     listed(list(tool) filter (where misaligned > 0 and omitted > 0)) as confused_tools,
     listed(list(tool) filter (where omitted > 0)) as omitted_tools,
     listed(list(tool) filter (where is_omitted_by_user)) as user_omitted_tools,

@@ -41,13 +41,20 @@ parsed as (
     from comparisons
 ),
 
-verdicts as (
+judged as materialized (
     select
-        unnest(alike, recursive := true), -- noqa: AL03
+        alike,
         call_text is not null
         and differing_keys(call_map, gold_map, coalesce(compare_args, map_keys(call_map))) = []
             as is_match
     from parsed
+),
+
+verdicts as (
+    select
+        unnest(alike, recursive := true), -- noqa: AL03
+        is_match
+    from judged
 ),
 
 missed as (

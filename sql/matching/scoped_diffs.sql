@@ -7,10 +7,11 @@
 -- is_compared: False for a missing argument that the exact rule overlooks.
 -- is_harmless: Whether the effective rule overlooks the difference.
 create or replace view scoped_diffs as
--- Trials, loops and scopes repeat a pair of arguments, which is blamed only once.
+-- Trials and loops repeat a pair of arguments, which is blamed only once.
 with distinct_pairs as (
     select
         pairings.rule,
+        pairings.actor,
         pairings.tool,
         calls.benchmark,
         calls.form_key as call_key,
@@ -21,7 +22,6 @@ with distinct_pairs as (
         nullif(gold.name, gold.tool) as gold_route,
         gold.compared_keys,
         list({
-            'actor': pairings.actor,
             'simulation_key': pairings.simulation_key,
             'call_index': pairings.call_index,
             'message_index': calls.message_index,
@@ -100,6 +100,7 @@ with_values as (
 
 select
     rule,
+    actor,
     unnest(writes, recursive := true), -- noqa: AL03
     tool,
     benchmark,

@@ -4,30 +4,13 @@
 -- gold_writes: Gold writes due from the actor.
 -- never_attempted: Omitted gold writes beyond the failed attempts at their tool.
 create or replace view tool_demand as
-with actions as (
-    select
-        simulation_key,
-        tool,
-        is_counted,
-        false as is_gold
-    from typed_calls
-    where is_actors and is_write
-    union all
-    select
-        simulation_key,
-        tool,
-        false as is_counted,
-        true as is_gold
-    from gold_writes
-)
-
 select
     simulation_key,
     tool,
-    count(*) filter (where is_counted) as writes,
+    count(*) filter (where not is_gold and (gd_rule() = 'exact' or not is_rejected)) as writes,
     count(*) filter (where is_gold) as gold_writes,
     -- omitted - failed attempts = (gold - aligned) - (attempts - aligned) = gold - attempts
-    greatest(0, count(*) filter (where is_gold) - count(*) filter (where not is_gold))
-        as never_attempted
-from actions
+    greatest(0, gold_writes - count(*) filter (where not is_gold)) as never_attempted
+from write_actions
+where gd_actor() = 'both' or is_agents
 group by simulation_key, tool;

@@ -6,40 +6,69 @@
 -- distance: How far apart the two are: arguments that differ, then values inside them.
 create or replace view write_pairs as
 with actions as (
+    select * exclude (arguments, comparable) from write_actions
+),
+
+-- Trials and loops make the same comparison many times, which is done only once.
+comparisons as (
     select
-        write_actions.* exclude (arguments, comparable),
-        argument_forms.exact_form,
-        argument_forms.effective_form,
-        argument_forms.pieces,
-        map_values(argument_forms.exact_form) as exact_digests,
-        list_sort(map_values(argument_forms.effective_form)) as effective_digests
-    from write_actions
-    inner join argument_forms using (form_key)
+        calls.tool,
+        calls.form_key as call_key,
+        gold.form_key as gold_key,
+        calls.name = gold.name as is_same_name,
+        gold.compared_keys,
+        gold.is_dispatched,
+        gold.strictness,
+        list({
+            'simulation_key': calls.simulation_key,
+            'call_index': calls.action_index,
+            'gold_index': gold.action_index,
+            'is_agents': calls.is_agents and gold.is_agents,
+            'is_rejected': calls.is_rejected
+        }) as pairs
+    from actions as calls
+    inner join actions as gold using (simulation_key, tool)
+    where gold.is_gold and not calls.is_gold
+    group by all
+),
+
+forms as (
+    select
+        form_key,
+        exact_form,
+        effective_form,
+        pieces,
+        map_values(exact_form) as exact_digests,
+        list_sort(map_values(effective_form)) as effective_digests
+    from argument_forms
+),
+
+compared as materialized (
+    select
+        comparisons.tool,
+        comparisons.strictness,
+        comparisons.pairs,
+        is_same_name and case
+            when call_key = gold_key then true
+            when compared_keys is not null
+                then differing_keys(made.exact_form, due.exact_form, compared_keys) = []
+            -- The official comparison looks only at the arguments that the call has.
+            else not is_dispatched and list_has_all(due.exact_digests, made.exact_digests)
+        end as is_exact_match,
+        is_same_name and case
+            when compared_keys is null then made.effective_digests = due.effective_digests
+            -- Sorting by a partner that is not compared must not part two equal lists.
+            when is_exact_match then true
+            else differing_keys(made.effective_form, due.effective_form, compared_keys) = []
+        end as is_effective_match,
+        1e6::bigint * unshared(made.effective_digests, due.effective_digests)
+        + unshared(made.pieces, due.pieces) as distance
+    from comparisons
+    inner join forms as made on comparisons.call_key = made.form_key
+    inner join forms as due on comparisons.gold_key = due.form_key
 )
 
 select
-    calls.simulation_key,
-    calls.tool,
-    calls.action_index as call_index,
-    gold.action_index as gold_index,
-    calls.is_agents and gold.is_agents as is_agents,
-    calls.is_rejected,
-    gold.strictness,
-    calls.name = gold.name and case
-        when calls.form_key = gold.form_key then true
-        when gold.compared_keys is not null
-            then differing_keys(calls.exact_form, gold.exact_form, gold.compared_keys) = []
-        -- The official comparison looks only at the arguments that the call has.
-        else not gold.is_dispatched and list_has_all(gold.exact_digests, calls.exact_digests)
-    end as is_exact_match,
-    calls.name = gold.name and case
-        when gold.compared_keys is null then calls.effective_digests = gold.effective_digests
-        -- Sorting by a partner that is not compared must not part two equal lists.
-        when is_exact_match then true
-        else differing_keys(calls.effective_form, gold.effective_form, gold.compared_keys) = []
-    end as is_effective_match,
-    1e6::bigint * unshared(calls.effective_digests, gold.effective_digests)
-    + unshared(calls.pieces, gold.pieces) as distance
-from actions as calls
-inner join actions as gold using (simulation_key, tool)
-where gold.is_gold and not calls.is_gold;
+    unnest(pairs, recursive := true), -- noqa: AL03
+    * exclude (pairs)
+from compared;
