@@ -1,5 +1,6 @@
 """The report in real browsers, on the study of report_studies.load_varied."""
 
+import html
 import json
 import re
 import shutil
@@ -14,6 +15,7 @@ from report_studies import ATTACK, LONG_RUN, load_varied, long_task
 ROWS = "#listing tbody tr"
 WRONG = "#conversations?run=before&task=9"
 VIEWS = ("#summary", "#compare", "#tasks?domain=telecom", "#conversations", "#details")
+A4_PIXELS = 703  # Less the margins of 12 mm.
 UNFOLD = "document.querySelectorAll('details').forEach((each) => { each.open = true; })"
 FRAMES = "new Promise((done) => setTimeout(() => requestAnimationFrame(() => done(1)), 80))"
 
@@ -83,6 +85,20 @@ def search(tab, phrase):
     tab.type(phrase)
     tab.wait(f"location.hash.endsWith({json.dumps(phrase.split()[-1])})")
     tab.settle()
+
+
+def test_the_findings_say_which_way_round(page):
+    """This one needs no browser."""
+    said = html.unescape(re.sub("<[^>]*>", "", page.read_text(encoding="utf-8")))
+    for sentence in [
+        "after is better than before in retail. Success goes from 33% to 92% on 24 tasks (+58 ",
+        "with 15 fixed and 1 broken. Total drift falls from 0.67 to 0.08.",
+        "wrong arguments shrank (-50 points)",
+        "Between before and after, the gold differs in 1 task (24).",
+        "Mean GD is higher in failures than in successes in retail (AUC 1.00).",
+        "Mean GD rises from task to task in before",
+    ]:
+        assert sentence in said
 
 
 def test_filters_match_whole_values(tab, page):
@@ -294,6 +310,16 @@ def test_print_cuts_nothing_off(tab, page, tmp_path):
     wanted = [*hashes, LONG_RUN, long_task(1), "persists", "too few tasks", "is better than"]
     assert [text for text in wanted if text.replace(" ", "") not in printed] == []
     assert len(hashes) == 5
+
+
+def test_every_table_fits_the_width_of_a4(chromium, page):
+    chromium.open(page, width=A4_PIXELS).value(UNFOLD)
+    chromium.page.emulate_media(media="print")
+    too_wide = """[...document.querySelectorAll(".table")]
+        .filter((holder) => holder.firstElementChild.offsetWidth > holder.clientWidth)
+        .map((holder) => holder.closest(".block").firstElementChild.textContent)"""
+    assert chromium.value("document.getElementById('provenance').checkVisibility()")
+    assert chromium.value(too_wide) == []
 
 
 @pytest.mark.parametrize("width", [400, 1280])

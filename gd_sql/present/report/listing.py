@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from gd_sql.analysis.curves import GD_BINS
-from gd_sql.analysis.glossary import plain
 from gd_sql.present.report.evidence import (
     NO_DOMAIN,
     NO_TASK,
@@ -14,6 +13,7 @@ from gd_sql.present.report.evidence import (
     argument_of,
     conversation_id,
 )
+from gd_sql.present.report.vocabulary import detail_in_words
 from gd_sql.store.database import CATALOG
 from gd_sql.store.session import Session
 
@@ -118,8 +118,8 @@ def list_conversations(session: Session, evidence: Evidence) -> Listing:
     rows = {row.pop("simulation_key"): row for row in session.table(_ROWS).records()}
     for row in rows.values():
         row["id"] = conversation_id(row.pop("run_id"), row["simulation"])
-        if row["cause"] == "cut_short" and row["detail"]:
-            row["detail"] = plain("termination_reason", row["detail"])
+        if row["detail"]:
+            row["detail"] = detail_in_words(row["cause"], row["detail"])
     for key, name, value in _facets(session, evidence, list(rows)):
         rows[key].setdefault(name, []).append(value)
     return Listing(rows, [key for key, *_ in order], order[0][1])

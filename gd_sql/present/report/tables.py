@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import groupby
 
 from markupsafe import Markup, escape
 
@@ -13,7 +14,7 @@ from gd_sql.store.table import Table
 MAX_ROWS = 400
 # The first of these that a table shows is the one that links.
 _NAMING_COLUMNS = ("task_id", "argument", "tool", "cause", "finding", "run_name", "group_name")
-_LONG_CELL = 28
+_LONG_CELL = 20
 
 
 def cut(table: Table) -> Table:
@@ -59,9 +60,7 @@ def html_table(table: Table, links: list[dict[str, Link]]) -> Markup:
         kind = "long" if any(len(row[place]) > _LONG_CELL for row in body) else ""
         kind = "number" if is_numeric else "series" if "[]" in table.types[place] else kind
         classes.append(f' class="{kind}"' if kind else "")
-    headings = zip(classes, cells.spanned_headings(table), strict=True)
-    head = "".join(f"<th{kind}>{escape(text.printable(words))}</th>" for kind, words in headings)
-    lines = [f"<table><thead><tr>{head}</tr></thead><tbody>"]
+    lines = [f"<table><thead>{_spans(table)}{_headings(table, classes)}</thead><tbody>"]
     for place, row in enumerate(body):
         own = links[place] if links else {}
         contents = [
@@ -71,3 +70,21 @@ def html_table(table: Table, links: list[dict[str, Link]]) -> Markup:
         pairs = zip(classes, contents, strict=True)
         lines.append(f"<tr>{''.join(f'<td{kind}>{cell}</td>' for kind, cell in pairs)}</tr>")
     return Markup("\n".join([*lines, "</tbody></table>"]))
+
+
+def _spans(table: Table) -> str:
+    spans = [(span, len(list(own))) for span, own in groupby(map(table.spans.get, table.columns))]
+    row = "".join(
+        f'<th colspan="{size}">{escape(span)}</th>' if span else f'<td colspan="{size}"></td>'
+        for span, size in spans
+    )
+    return f'<tr class="spans">{row}</tr>' if any(span for span, _ in spans) else ""
+
+
+def _headings(table: Table, classes: list[str]) -> str:
+    """A title holds the heading with its span, for when the rows are stacked."""
+    headings = zip(classes, cells.headings(table), cells.spanned_headings(table), strict=True)
+    row = "".join(
+        f'<th{kind} title="{escape(whole)}">{escape(own)}</th>' for kind, own, whole in headings
+    )
+    return f"<tr>{row}</tr>"

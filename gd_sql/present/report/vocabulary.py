@@ -2,7 +2,7 @@
 
 from gd_sql.analysis.audit import MEANINGS
 from gd_sql.analysis.cause_words import CAUSES
-from gd_sql.analysis.glossary import UNSCORED
+from gd_sql.analysis.glossary import UNSCORED, plain
 from gd_sql.present.report.evidence import Evidence, Record
 
 _OUTCOMES = {
@@ -44,6 +44,10 @@ def filters(evidence: Evidence, short_names: dict[str, dict[str, str]]) -> dict[
         name: {"label": label, "words": words, "has_menu": name in menus}
         for name, (label, words) in (menus | others).items()
     }
+
+
+def detail_in_words(cause: str, detail: str) -> str:
+    return plain("termination_reason", detail) if cause == "cut_short" else detail
 
 
 def symbol(cause: str) -> str:

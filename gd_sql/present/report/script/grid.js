@@ -3,6 +3,7 @@ import { listing, markOf, marks, wordsFor } from "./data.js";
 import { byId, collator, fill, html } from "./dom.js";
 import { badge } from "./list.js";
 
+const LEVEL_HEADING_PX = 110;
 const rowsByDomain = Map.groupBy(listing, (row) => row.domain);
 const domains = [...rowsByDomain.keys()].sort(collator.compare);
 let drawnDomain = null;
@@ -56,7 +57,7 @@ function gridTable(domain, rows) {
   ];
   return html(
     "table",
-    {},
+    { class: (runs.length + 2) * LEVEL_HEADING_PX > innerWidth ? "crowded" : null },
     html("thead", {}, html("tr", {}, headings)),
     html(
       "tbody",

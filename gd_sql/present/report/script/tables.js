@@ -4,7 +4,9 @@ function fit(holder) {
   const table = holder.firstElementChild;
   table.classList.remove("stacked");
   if (table.offsetWidth <= holder.clientWidth) return;
-  const headings = [...table.tHead.rows[0].cells].map((cell) => cell.textContent);
+  const headings = [...table.tHead.lastElementChild.cells].map(
+    (cell) => cell.title || cell.textContent,
+  );
   for (const row of table.tBodies[0].rows) {
     for (const cell of row.cells) cell.dataset.label = headings[cell.cellIndex];
   }

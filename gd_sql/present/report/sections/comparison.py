@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from math import ceil
 
 from gd_sql.analysis.cause_words import CAUSES
 from gd_sql.analysis.comparison import compare
@@ -43,9 +44,10 @@ def comparison(session: Session, evidence: Evidence, baseline: str | None) -> Se
     drawn.sort(key=pairs.index)
     compared = compare(session, drawn)
     sides = [evidence.of_runs([*pair.a.runs, *pair.b.runs]) for pair in drawn]
+    reach = _reach(compared.differences)
     parts = (compared.verdicts, compared.differences, compared.tasks, compared.causes)
     panels = [
-        _panel(number, evidence, filters, *rows)
+        _panel(number, evidence, filters, reach, *rows)
         for number, (filters, *rows) in enumerate(
             zip(sides, *(_by_pair(table, len(drawn)) for table in parts), strict=True), 1
         )
@@ -66,7 +68,8 @@ def comparison(session: Session, evidence: Evidence, baseline: str | None) -> Se
         "compare",
         "Comparisons",
         "Each candidate (B) is set against a baseline (A), task by task. The charts show B minus A "
-        "with its 95% interval. `--baseline NAME` chooses another baseline.",
+        f"with its 95% interval, on axes that reach {reach:g} to either side of 0. "
+        "`--baseline NAME` chooses another baseline.",
         findings,
         panels,
         tables=[linked for linked in numbers if linked.table.rows],
@@ -82,6 +85,12 @@ def _in_turn(pairs: list[Pair]) -> list[Pair]:
         turns[pair.b.runs[0].domain] += 1
         places.append(turns[pair.b.runs[0].domain])
     return [pairs[index] for index in sorted(range(len(pairs)), key=places.__getitem__)]
+
+
+def _reach(differences: Table) -> float:
+    """The least tenth that holds every interval, so that all the charts share one scale."""
+    ends = differences.only(["difference", "low", "high"]).rows
+    return max(1, ceil(10 * max((abs(end or 0) for row in ends for end in row), default=0))) / 10
 
 
 def _by_pair(table: Table, pairs: int) -> list[list[Record]]:
@@ -101,6 +110,7 @@ def _panel(
     number: int,
     evidence: Evidence,
     sides: Filters,
+    reach: float,
     verdicts: list[Record],
     differences: list[Record],
     tasks: list[Record],
@@ -121,7 +131,7 @@ def _panel(
     return Panel(
         f"{verdict['run_b']} against {verdict['run_a']}{f' in {where}' * bool(where)}",
         findings,
-        [_chart(verdict, differences, sides)] if verdict["tasks"] else [],
+        [_chart(verdict, differences, sides, reach)] if verdict["tasks"] else [],
         verdict=verdict["verdict"],
         caveat=verdict["caveats"] or "",
     )
@@ -138,15 +148,18 @@ def _moved_causes(rows: list[Record]) -> Iterator[Finding]:
         yield Finding(f"Among the causes of failure, {listed(said[:_CAUSES_NAMED])}.")
 
 
-def _chart(verdict: Record, differences: list[Record], sides: Filters) -> Estimates:
+def _chart(verdict: Record, differences: list[Record], sides: Filters, reach: float) -> Estimates:
     rows = {row["measure"]: row for row in differences if row["domain"] == verdict["domain"]}
-    estimates = [_difference(name, rows[measure]) for measure, name in NAMES.items()]
+    estimates = [_difference(name, rows[measure], reach) for measure, name in NAMES.items()]
     row = EstimateRow(link(sides, text="B minus A"), counted(verdict["tasks"], "task"), estimates)
-    return Estimates(["", *HEADINGS], [row], is_centred=True)
+    return Estimates(
+        ["", *HEADINGS],
+        [row],
+        is_centred=True,
+    )
 
 
-def _difference(name: str, row: Record) -> Estimate:
-    """The axis runs from -1 to 1."""
+def _difference(name: str, row: Record, reach: float) -> Estimate:
     if row["difference"] is None:
         return Estimate("-", f"{name}: none")
 
@@ -158,7 +171,9 @@ def _difference(name: str, row: Record) -> Estimate:
     if row["low"] is not None:
         ends = f"95% interval {written(row['low'])} to {written(row['high'])}"
     text = written(row["difference"])
-    places = (None if row[c] is None else (1 + row[c]) / 2 for c in ("difference", "low", "high"))
+    places = (
+        None if row[c] is None else (1 + row[c] / reach) / 2 for c in ("difference", "low", "high")
+    )
     return Estimate(text, f"{name}: {a} to {b}, {text}, {ends}", *places)
 
 

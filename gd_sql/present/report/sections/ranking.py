@@ -33,8 +33,9 @@ def ranking(session: Session, evidence: Evidence) -> Section:
     domains = [list(rows) for _, rows in groupby(table.records(), lambda row: row["domain"])]
     domains.sort(key=lambda rows: -sum(row["simulations"] for row in rows))
     link_of = _Links(session, evidence)
-    leads = [Finding(lead_in_words(rows), _leader(rows, link_of)) for rows in domains]
-    other_rule = _other_rule(session)
+    leads = [Finding(_lead(rows), _leader(rows, link_of)) for rows in domains]
+    has_rivals = any(len(rows) > 1 for rows in domains)
+    other_rule = _other_rule(session) if has_rivals else {}
     panels = [
         Panel(
             rows[0]["domain"] or NO_DOMAIN,
@@ -46,8 +47,10 @@ def ranking(session: Session, evidence: Evidence) -> Section:
     ]
     return Section(
         "best",
-        "Which run is best?",
-        "Runs are ranked by success on the tasks that they share. A band is a 95% interval: the "
+        "Which run is best?" if has_rivals else "How well does it do?",
+        "Runs are ranked by success on the tasks that they share. "
+        * has_rivals
+        + "A band is a 95% interval: the "
         "range that other tasks like these might give. A hollow point has too few that vary.",
         more_panels(len(domains)),
         panels,
@@ -97,9 +100,25 @@ class _Links:
         return link(filters, row["simulations"], text)
 
 
+def _lead(rows: list[Record]) -> str:
+    first = rows[0]
+    if len(rows) > 1 or first["success_rate"] is None or first["set_apart"] == "shown_gold":
+        # The chart names groups, so the sentence need not add their models.
+        sentence = lead_in_words([row | {"row_name": row["group_name"]} for row in rows])
+        are_small = len(rows) > _RANKED_ROWS and not first["rank"]
+        return sentence + " `--by model` pools the runs of each model." * are_small
+    drift = "" if first["total_drift"] is None else f" and total drift {first['total_drift']:.2f}"
+    where = f" of {first['domain']}" if first["domain"] else ""
+    return (
+        f"{first['group_name']} has {percent(first['success_rate'])} success{drift}, on "
+        f"{counted(first['tasks'], 'task')}{where}."
+    )
+
+
 def _leader(rows: list[Record], link_of: _Links) -> list[Link]:
     first = rows[0]
-    return [link_of(first, counted(first["simulations"], "conversation"))] if first["rank"] else []
+    is_named = first["rank"] or len(rows) == 1
+    return [link_of(first, counted(first["simulations"], "conversation"))] if is_named else []
 
 
 def _chart(rows: list[Record], link_of: _Links) -> Estimates:
@@ -127,7 +146,7 @@ def _row(row: Record, link_of: _Links) -> EstimateRow:
 
 def _other_rule(session: Session) -> dict[tuple[str, str | None], Record]:
     """The standings under the rule that the chart does not show."""
-    if len(session.rules) == 1 or len(session.runs) == 1:
+    if len(session.rules) == 1:
         return {}
     with session.using(rule=session.rules[-1]):
         session.keep("simulation_scores")

@@ -43,11 +43,13 @@ def trust(session: Session, evidence: Evidence) -> Section:
 def _enough_tasks(tasks: list[int]) -> str:
     few = sum(count < FEWEST_TASKS for count in tasks)
     if len(tasks) == 1:
-        return f"The run has {counted(tasks[0], 'task')}{', too few for an interval' * few}."
+        return (
+            f"The run has {counted(tasks[0], 'task')}{', too few to give a range of error' * few}."
+        )
     if not few:
         return f"Every run has at least {tasks[0]:,} tasks."
     verb = "has" if few == 1 else "have"
-    return f"{few:,} of {len(tasks):,} runs {verb} fewer than {FEWEST_TASKS} tasks."
+    return f"{few:,} of {len(tasks):,} runs {verb} too few tasks to give a range of error."
 
 
 def _size(session: Session, tasks: list[int]) -> Finding:

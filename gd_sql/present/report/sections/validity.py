@@ -27,6 +27,7 @@ _AGAINST_FLAG = {
     separation.SAME_AS_FLAG: "no better",
     separation.UNCLEAR: "not clearly better",
     separation.ABOVE_FLAG: "better",
+    None: "untested, for want of tasks that vary,",
 }
 _AUC = (
     "The AUC is the chance that a failure scores higher than a success: 0.5 is a coin toss, and 1 "
