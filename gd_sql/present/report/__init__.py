@@ -26,8 +26,8 @@ def write_report(session: Session, out: Path, baseline: str | None = None) -> No
         content = rendering.markdown(report, _write_figures(session, out, baseline))
     else:
         evidence = Evidence(session)
-        explorer = Explorer(session, evidence)
-        report = build_report(session, evidence, baseline, meanwhile=explorer.gather)
+        explorer = Explorer(evidence)
+        report = build_report(session, evidence, baseline, explorer)
         content = rendering.page(report, explorer.embedded())
     write_file(out, content.encode())
 

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from gd_sql.analysis.pools import by_domain_unless_told
 from gd_sql.present.names import shortened
 from gd_sql.present.report import listing, transcripts, vocabulary
 from gd_sql.present.report.evidence import Evidence, Record
@@ -24,15 +23,15 @@ class Explorer:
     the sections name the sets of tasks that they link to.
     """
 
-    def __init__(self, session: Session, evidence: Evidence) -> None:
-        self._session, self._evidence = session, evidence
+    def __init__(self, evidence: Evidence) -> None:
+        self._evidence = evidence
 
-    def gather(self) -> None:
-        with by_domain_unless_told(self._session):
-            self._index = listing.list_conversations(self._session, self._evidence)
-            self._listing = transcripts.pack(list(self._index.rows.values()))
-            room = transcripts.MAX_EMBEDDED_BYTES - len(self._listing)
-            self._chunks = transcripts.embed_transcripts(self._session, self._index, room)
+    def gather(self, session: Session) -> None:
+        self._index = listing.list_conversations(session, self._evidence)
+        self._chunks = transcripts.embed_transcripts(session, self._index)
+
+    def add_audit(self, session: Session) -> None:
+        listing.add_findings(session, self._index)
 
     def embedded(self) -> Embedded:
         rows = self._index.rows.values()
@@ -43,18 +42,19 @@ class Explorer:
             column: shortened({row[column] for row in rows if len(row[column]) > width}, width)
             for column, width in _NAME_WIDTHS.items()
         }
+        packed_rows = transcripts.pack(list(rows))
+        chunks = list(transcripts.that_fit(self._chunks, beside=len(packed_rows)))
         data = {
-            "listing": self._listing,
+            "listing": packed_rows,
             "task_sets": transcripts.pack(sets),
-            "chunks": [chunk._asdict() for chunk in self._chunks],
+            "chunks": [chunk._asdict() for chunk in chunks],
             "filters": vocabulary.filters(self._evidence, short),
             "marks": vocabulary.marks(),
         }
-        return Embedded(data, *self._notes())
+        return Embedded(data, *self._notes(sum(len(chunk.ids) for chunk in chunks)))
 
-    def _notes(self) -> tuple[str, str]:
+    def _notes(self, held: int) -> tuple[str, str]:
         total, listed = self._index.total, len(self._index.rows)
-        held = sum(len(chunk.ids) for chunk in self._chunks)
         list_note = (
             f"To stay small, this page lists {listed:,} of the {total:,} conversations, with a "
             "share for every run and cause. So the counts here are lower than in the findings."

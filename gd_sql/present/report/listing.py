@@ -14,7 +14,6 @@ from gd_sql.present.report.evidence import (
     conversation_id,
 )
 from gd_sql.present.report.vocabulary import detail_in_words
-from gd_sql.store.database import CATALOG
 from gd_sql.store.session import Session
 
 MAX_LISTED = 10_000
@@ -88,9 +87,6 @@ _FACETS = f"""
     select simulation_key, if(is_unseen, 'unseen', 'unwanted'), tool, null from unwanted_successes
     union all
     select simulation_key, 'has_unwanted', '{YES}', null from unwanted_successes
-    union all
-    select simulation_key, 'finding', finding, null from audit_findings
-    inner join simulations using (run_id, simulation_id)
 """
 
 
@@ -102,17 +98,9 @@ class Listing(NamedTuple):
     total: int
 
 
-def keep_audit(session: Session) -> None:
-    """Run the audit once, under a name that hides its view."""
-    if not session.rows("from duckdb_tables() where temporary and table_name = 'audit_findings'"):
-        session.keep("simulation_scores", "check_parity", "database_agreement")
-        session.rows(f"create temp table audit_findings as from {CATALOG}.main.audit_findings")
-
-
 def list_conversations(session: Session, evidence: Evidence) -> Listing:
     session.keep("step_drift", "simulation_scores", "first_signs", "failure_causes")
     session.keep("tool_tallies", "argument_diffs")
-    keep_audit(session)
     session.rows(f"create or replace temp table listed as {_IN_FAIR_ORDER} limit {MAX_LISTED}")
     order = session.rows("from listed order by place")
     rows = {row.pop("simulation_key"): row for row in session.table(_ROWS).records()}
@@ -138,3 +126,13 @@ def _facets(
                 session.rows("from earlier_copies semi join listed using (simulation_key)")
             )
         yield from ((key, "once", by) for key in keys if (key,) not in copies)
+
+
+def add_findings(session: Session, listing: Listing) -> None:
+    for key, findings in session.rows(
+        "select simulation_key, list_sort(list(distinct finding)) from audit_findings "
+        "inner join simulations using (run_id, simulation_id) "
+        "where simulation_key in (select unnest(?::bigint[])) group by all",
+        [listing.fair_order],
+    ):
+        listing.rows[key]["finding"] = findings

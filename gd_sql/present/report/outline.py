@@ -1,15 +1,14 @@
 """The report's sections in order, and the two threads that make them."""
 
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from typing import NamedTuple
 
 from gd_sql.analysis import build_table
 from gd_sql.analysis.pools import by_domain_unless_told
 from gd_sql.analysis.shared import left_out
 from gd_sql.present.report import opening
-from gd_sql.present.report.content import Finding, Linked, Panel, Report, Section
+from gd_sql.present.report.content import Linked, Report, Section
+from gd_sql.present.report.embedding import Explorer
 from gd_sql.present.report.evidence import Evidence
 from gd_sql.present.report.sections import details, validity
 from gd_sql.present.report.sections.causes import causes
@@ -21,19 +20,12 @@ from gd_sql.present.report.sections.trust import trust
 from gd_sql.store.session import Session
 
 MOST_GROUPS = 16
+_ON_CONVERSATIONS = (causes, hot_spots, suspects, specimens, details.dynamics)
 _SUMMARY = ("best", "causes", "trust", "hot-spots", "suspect-tasks")
 _DETAILS = (
     *("headline", "reconciliation", "validity", "distribution", "omissions", "specimens"),
     *("dynamics", "across-tasks", "sensitivity", "provenance"),
 )
-
-
-class _Statistics(NamedTuple):
-    """The sections that rest on the scores alone, and what they add to the section on trust."""
-
-    sections: list[Section]
-    trust_panels: list[Panel]
-    trust_in_short: list[Finding]
 
 
 def empty_report(session: Session) -> Report:
@@ -42,30 +34,26 @@ def empty_report(session: Session) -> Report:
 
 
 def build_report(
-    session: Session,
-    evidence: Evidence,
-    baseline: str | None,
-    meanwhile: Callable[[], object] = lambda: None,
+    session: Session, evidence: Evidence, baseline: str | None, explorer: Explorer | None = None
 ) -> Report:
     """Most of the time goes in planning small queries, which DuckDB does on one core. So a second
-    thread makes the statistics, while this one finds the causes and then calls `meanwhile`.
+    thread makes the sections on groups, while this one reads the conversations for the rest.
     """
-    twin = session.twin()
-    with twin.connection, ThreadPoolExecutor(1) as thread:
-        pending = thread.submit(_statistics, twin, evidence)
+    with (twin := session.twin()).connection, ThreadPoolExecutor(1) as thread:
+        pending = thread.submit(_on_groups, twin, evidence, baseline)
         try:
-            compared = comparison(session, evidence, baseline)
-            made = _diagnosis(session, evidence)
-            meanwhile()
+            with by_domain_unless_told(session):
+                made = [make(session, evidence) for make in _ON_CONVERSATIONS]
+                if explorer:
+                    explorer.gather(session)
         except BaseException:
             twin.connection.interrupt()
             raise
-        statistics = pending.result()
-    sections = {section.anchor: section for section in (*made, *statistics.sections)}
-    sections["trust"].panels += statistics.trust_panels
-    sections["trust"].in_short += statistics.trust_in_short
-    stated_once = left_out(session)
-    for section in filter(None, (*sections.values(), compared)):
+        sections = {section.anchor: section for section in (*made, *pending.result())}
+        if explorer:
+            explorer.add_audit(twin)
+        stated_once = left_out(twin)
+    for section in sections.values():
         section.tables = [_without(linked, stated_once) for linked in section.tables]
     return Report(
         opening.title(session),
@@ -74,32 +62,35 @@ def build_report(
         [sections[anchor] for anchor in _DETAILS],
         opening.MEASURES,
         [sections[anchor] for anchor in _SUMMARY],
-        compared,
+        sections.get("compare"),
         opening.POOLED_DETAILS if _grouping_of_details(session) != session.settings["by"] else "",
     )
 
 
-def _diagnosis(session: Session, evidence: Evidence) -> list[Section]:
-    sections = [trust(session, evidence), details.provenance(session)]
-    with session.using(by=_grouping_of_details(session)):
-        sections.append(details.omissions(session, evidence))
-    with by_domain_unless_told(session):
-        makers = (causes, hot_spots, suspects, specimens)
-        return sections + [make(session, evidence) for make in makers]
-
-
-def _statistics(session: Session, evidence: Evidence) -> _Statistics:
-    headline = build_table(session, "headline")
-    sections = [ranking(session, evidence), details.headline(session, evidence, headline)]
-    sections.append(details.sequence(session))
+def _on_groups(session: Session, evidence: Evidence, baseline: str | None) -> list[Section]:
+    compared = comparison(session, evidence, baseline)
+    headline, trusted = build_table(session, "headline"), trust(session, evidence)
+    sections = [
+        *filter(None, [compared]),
+        trusted,
+        ranking(session, evidence),
+        details.headline(session, evidence, headline),
+        details.sequence(session),
+        details.provenance(session),
+    ]
     with session.using(by=_grouping_of_details(session)):
         auc, agreement = build_table(session, "auc"), build_table(session, "reconciliation")
         flag, in_short = validity.against_the_flag(session, evidence, auc)
-        sections += [validity.validity(session, evidence, auc), details.reconciliation(agreement)]
-        makers = (details.distribution, details.dynamics, details.sensitivity)
-        sections += [make(session) for make in makers]
-    rule = validity.under_the_other_rule(session, evidence, headline, agreement)
-    return _Statistics(sections, [flag, rule], in_short)
+        sections += [
+            validity.validity(session, evidence, auc),
+            details.reconciliation(agreement),
+            details.distribution(session),
+            details.omissions(session, evidence),
+            details.sensitivity(session),
+        ]
+    trusted.panels += [flag, validity.under_the_other_rule(session, evidence, headline, agreement)]
+    trusted.in_short += in_short
+    return sections
 
 
 def _grouping_of_details(session: Session) -> str:

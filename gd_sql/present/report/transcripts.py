@@ -34,7 +34,7 @@ def pack(value: object) -> str:
     return base64.b64encode(zlib.compress(msgspec.json.encode(value), 4)).decode()
 
 
-def embed_transcripts(session: Session, listing: Listing, room: int) -> list[Chunk]:
+def embed_transcripts(session: Session, listing: Listing) -> list[Chunk]:
     """In the listing's fair order, each failure followed by a passing trial to set beside it."""
     wanted = listing.fair_order[:MAX_CONVERSATIONS]
     failures = [key for key in wanted if listing.rows[key]["outcome"] == "failure"]
@@ -51,12 +51,18 @@ def embed_transcripts(session: Session, listing: Listing, room: int) -> list[Chu
             page["beside"] = align(record, records[other]) | {"id": listing.rows[other]["id"]}
         return page
 
-    chunks = []
-    for group in _in_groups(keys):
-        if len(packed := pack([shown(key) for key in group])) <= room:
-            room -= len(packed)
-            chunks.append(Chunk([listing.rows[key]["id"] for key in group], packed))
-    return chunks
+    return [
+        Chunk([listing.rows[key]["id"] for key in group], pack([shown(key) for key in group]))
+        for group in _in_groups(keys)
+    ]
+
+
+def that_fit(chunks: list[Chunk], beside: int) -> Iterator[Chunk]:
+    room = MAX_EMBEDDED_BYTES - beside
+    for chunk in chunks:
+        if len(chunk.packed) <= room:
+            room -= len(chunk.packed)
+            yield chunk
 
 
 def _in_groups(keys: list[int]) -> Iterator[list[int]]:

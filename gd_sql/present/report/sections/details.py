@@ -64,7 +64,7 @@ def omissions(session: Session, evidence: Evidence) -> Section:
     )
 
 
-def dynamics(session: Session) -> Section:
+def dynamics(session: Session, _: Evidence) -> Section:
     return Section(
         "dynamics",
         "Within a conversation",

@@ -12,7 +12,7 @@ from gd_sql.analysis.statistics.ratios import FEWEST_TASKS
 from gd_sql.present.report import tables
 from gd_sql.present.report.content import Finding, Panel, Section
 from gd_sql.present.report.evidence import Evidence, link, reading
-from gd_sql.present.report.listing import keep_audit
+from gd_sql.store.database import CATALOG
 from gd_sql.store.session import Session
 from gd_sql.store.table import Table
 
@@ -20,7 +20,9 @@ _RUNS_NAMED = 3
 
 
 def trust(session: Session, evidence: Evidence) -> Section:
-    keep_audit(session)
+    # The audit is read three times, so it is run once, under a name that hides its view.
+    session.keep("simulation_scores", "check_parity", "database_agreement")
+    session.rows(f"create temp table audit_findings as from {CATALOG}.main.audit_findings")
     by_run = _audit_by_run(session)
     sql = "select count(distinct task_key) from simulation_status group by run_id order by 1"
     tasks = [count for (count,) in session.rows(sql)]
