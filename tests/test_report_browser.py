@@ -89,14 +89,15 @@ def search(tab, phrase):
 
 def test_the_findings_say_which_way_round(page):
     """This one needs no browser."""
-    said = html.unescape(re.sub("<[^>]*>", "", page.read_text(encoding="utf-8")))
+    said = " ".join(html.unescape(re.sub("<[^>]*>", " ", page.read_text(encoding="utf-8"))).split())
     for sentence in [
         "after is better than before in retail. Success goes from 33% to 92% on 24 tasks (+58 ",
         "with 15 fixed and 1 broken. Total drift falls from 0.67 to 0.08.",
         "wrong arguments shrank (-50 points)",
         "Between before and after, the gold differs in 1 task (24).",
         "Mean GD is higher in failures than in successes in retail (AUC 1.00).",
-        "Mean GD rises from task to task in before",
+        "before 0 mean GD rises",
+        "after 0 mean GD falls",
     ]:
         assert sentence in said
 

@@ -54,6 +54,7 @@ class Evidence:
     def __init__(self, session: Session) -> None:
         self.runs = [run for run in session.runs if run.simulations]
         self.by = session.settings["by"]
+        self.featured: list[str] = []  # The conversations that a link opens by name.
         self.task_sets: dict[str, tuple[str, set[Task]]] = {}
         self._groups: defaultdict[tuple[str, str, str | None], list[Run]] = defaultdict(list)
         for run in self.runs:

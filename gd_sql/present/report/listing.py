@@ -17,23 +17,22 @@ from gd_sql.present.report.vocabulary import detail_in_words
 from gd_sql.store.session import Session
 
 MAX_LISTED = 10_000
-SPECIMENS = 20
 _MAX_DETAIL = 100
 
-# Runs take turns, and so do causes, so that at any cut each holds at least half of an equal share.
+# The featured conversations come first. Then runs take turns, and so do causes, so that at any cut
+# each holds at least half of an equal share.
 # Within a run, its causes take turns, and each task's worst trial comes before its second.
-_IN_FAIR_ORDER = f"""
+_IN_FAIR_ORDER = """
     with sims as (
         select
-            simulation_key, run_id, coalesce(cause, unscored_reason, outcome) as kind, rank,
+            simulation_key, run_id, coalesce(cause, unscored_reason, outcome) as kind,
+            list_position(?::varchar[], run_id || '/' || simulation_id) as rank,
             coalesce(misaligned + omitted, 0) as mismatches,
             row_number() over (
                 partition by run_id, kind, task_key order by mismatches desc, simulation_key
             ) as task_turn
         from simulation_scores
         left join first_signs using (simulation_key)
-        left join (select simulation_key, rank from specimens where rank <= {SPECIMENS})
-            using (simulation_key)
     ),
     within_kinds as (
         select *, row_number() over (
@@ -99,9 +98,12 @@ class Listing(NamedTuple):
 
 
 def list_conversations(session: Session, evidence: Evidence) -> Listing:
-    session.keep("step_drift", "simulation_scores", "first_signs", "failure_causes")
+    session.keep("simulation_scores", "first_signs", "failure_causes")
     session.keep("tool_tallies", "argument_diffs")
-    session.rows(f"create or replace temp table listed as {_IN_FAIR_ORDER} limit {MAX_LISTED}")
+    session.rows(
+        f"create or replace temp table listed as {_IN_FAIR_ORDER} limit {MAX_LISTED}",
+        [evidence.featured],
+    )
     order = session.rows("from listed order by place")
     rows = {row.pop("simulation_key"): row for row in session.table(_ROWS).records()}
     for row in rows.values():

@@ -6,7 +6,7 @@ from dataclasses import replace
 from gd_sql.analysis import build_table
 from gd_sql.analysis.pools import by_domain_unless_told
 from gd_sql.analysis.shared import left_out
-from gd_sql.present.report import opening
+from gd_sql.present.report import opening, rendering
 from gd_sql.present.report.content import Linked, Report, Section
 from gd_sql.present.report.embedding import Explorer
 from gd_sql.present.report.evidence import Evidence
@@ -46,6 +46,7 @@ def build_report(
                 made = [make(session, evidence) for make in _ON_CONVERSATIONS]
                 if explorer:
                     explorer.gather(session)
+                    rendering.prepare()
         except BaseException:
             twin.connection.interrupt()
             raise

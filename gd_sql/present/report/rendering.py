@@ -17,6 +17,12 @@ from gd_sql.present.report.tables import href, html_table
 _COMMAND = re.compile(r"`((?:gd-sql |--)[^`]*)`")
 
 
+def prepare() -> None:
+    """Compile the page's templates now, while another thread is still at work."""
+    for name in _environment().list_templates(["html"]):
+        _environment().get_template(name)
+
+
 def page(report: Report, embedded: Embedded | None) -> str:
     template = _environment().get_template("report.html")
     return template.render(

@@ -31,7 +31,7 @@ class Chunk(NamedTuple):
 
 
 def pack(value: object) -> str:
-    return base64.b64encode(zlib.compress(msgspec.json.encode(value), 4)).decode()
+    return base64.b64encode(zlib.compress(msgspec.json.encode(value), 3)).decode()
 
 
 def embed_transcripts(session: Session, listing: Listing) -> list[Chunk]:

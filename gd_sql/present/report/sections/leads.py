@@ -9,11 +9,13 @@ from gd_sql.present.report.content import Finding, Section
 from gd_sql.present.report.evidence import (
     YES,
     Evidence,
+    conversation_id,
     reading,
     transcript,
 )
-from gd_sql.present.report.listing import SPECIMENS
 from gd_sql.store.session import Session
+
+SPECIMENS = 20
 
 
 def suspects(session: Session, evidence: Evidence) -> Section:
@@ -34,6 +36,7 @@ def suspects(session: Session, evidence: Evidence) -> Section:
 def specimens(session: Session, evidence: Evidence) -> Section:
     table = marked(session, diagnosis.specimens(session, SPECIMENS))
     rows = table.records()
+    evidence.featured += [conversation_id(row["run_id"], row["simulation_id"]) for row in rows]
     [(total,)] = session.rows("select count(*) from simulation_scores where misaligned > 0")
     links = reading({"has_misaligned": YES}, total)
     links += [transcript(row, "The longest streak") for row in rows[:1]]
@@ -42,8 +45,7 @@ def specimens(session: Session, evidence: Evidence) -> Section:
     return Section(
         "specimens",
         "Specimens",
-        "The conversations that drift most. Onset is the first misaligned step. Streak is the "
-        "longest run of misaligned writes to one tool. From the lock step on, GD stays at 1.",
+        "The conversations that drift most. A streak is a run of misaligned writes to one tool.",
         [Finding(table.answer, links)],
         tables=[shown] if rows else [],
         figures={"specimen": "GD at each step of one specimen."},
