@@ -128,6 +128,20 @@ def test_batches_write_the_same_rows(demo, exported, monkeypatch):
         assert_frame_equal(frame, whole[name])
 
 
+def test_batches_may_be_partitioned(lab, few_relations, monkeypatch):
+    runs = [lab.load(small_run(model=model)).run_id for model in "ab"]
+    monkeypatch.setattr(keeping, "BATCH_SIMULATIONS", 2)
+    monkeypatch.setattr(contents, "PER_SIMULATION", {"simulation_scores": ""})
+    lab.export(lab.folder / "out", partition_by_run=True)
+    for run_id in runs:
+        scores = pl.read_parquet(lab.folder / f"out/simulation_scores/{run_id}-*.parquet")
+        assert sorted(scores.select("simulation_id", "total_drift").rows()) == [
+            ("a", 0),
+            ("b", 1),
+            ("c", 1),
+        ]
+
+
 def test_a_readme_of_the_users_is_left_alone(lab, few_relations):
     lab.load(small_run())
     (lab.folder / "README.md").write_text("Mine")

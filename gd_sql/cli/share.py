@@ -9,7 +9,6 @@ from gd_sql.analysis.phrases import listed
 from gd_sql.analysis.shared import counted, left_out
 from gd_sql.cli.console import say
 from gd_sql.cli.options import Testing
-from gd_sql.store.session import Options
 from gd_sql.warehouse import Warehouse
 
 Baseline = Annotated[
@@ -32,7 +31,6 @@ def report(
     """Write the whole analysis as one page that works offline."""
     warehouse.report(out, baseline=baseline, **options)
     say(f"Wrote the report to {out}.")
-    _say_coverage(warehouse, options)
 
 
 def figures(
@@ -60,10 +58,6 @@ def figures(
         out, formats or ["pdf"], simulation=simulation, bare=bare, baseline=baseline, **options
     )
     say(f"Wrote {counted(len(paths), 'file')} to {out}: {listed(path.name for path in paths)}.")
-    _say_coverage(warehouse, options)
-
-
-def _say_coverage(warehouse: Warehouse, options: Options) -> None:
     with warehouse.session(**options) as session:
         say(left_out(session))
 
