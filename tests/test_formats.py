@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 from builders import READ, WRITE, call, gold, order, run, save, say, simulation
-from conftest import Lab
+from conftest import ROOT, Lab
 from harnesses import (
     SECRET,
     areal,
@@ -166,6 +166,12 @@ def test_an_areal_folder_grows_by_an_episode_that_crashed(lab):
         ("wrong", "infrastructure_error"),
     ]
     assert SECRET not in str(lab.every_row())
+
+
+def test_the_chat_log_in_the_docs(lab):
+    page = (ROOT / "docs/formats.md").read_text(encoding="utf-8")
+    lab.load(json.loads(page.partition("```json")[2].partition("```")[0]))
+    assert lab.scores("aligned, misaligned, omitted") == (0, 1, 1)
 
 
 def test_a_chat_log_needs_only_messages_and_gold(lab):

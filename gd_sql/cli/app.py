@@ -28,7 +28,7 @@ from gd_sql.store.quoting import require_text
 
 _TOO_LARGE = 10**18
 
-COMMANDS = {
+COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
     "Load": (*demo.COMMANDS, *load.COMMANDS),
     "Which run is best, and did a fix help": compare.COMMANDS,
     "Why it fails": (*diagnose.COMMANDS, *show.COMMANDS),

@@ -100,7 +100,7 @@ def _entry(sample: _Sample) -> Entry:
         end_time=sample.completed_at,
         duration=sample.total_time,
         termination_reason=transcript.termination_reason(sample, messages),
-        reward_info=score and grades.reward_info(score, stated["evaluation_criteria"]),
+        reward_info=grades.reward_info(score, stated["evaluation_criteria"]) if score else None,
         messages=messages,
         policy=transcript.policy(sample),
     )

@@ -167,7 +167,7 @@ def _message(
         _text(message.content) or None,
         calls,
         timestamp=time,
-        usage=tokens and _usage(tokens),
+        usage=_usage(tokens) if tokens else None,
         reasoning=_reasoning(message.content),
     )
 
