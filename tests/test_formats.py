@@ -72,8 +72,9 @@ def every(tmp_path_factory):
             save(record, folder / name / f"{number}.json")
     save(inspect_log(records(inspect_sample, "inspect")), folder / "inspect.json")
     save_eval(inspect_log(records(inspect_sample, "zstd")), folder / "zstd.eval")
-    stripped = [{**each, "events": []} for each in records(inspect_sample, "stripped")]
+    stripped = records(inspect_sample, "stripped")
     for each in stripped:
+        each["events"] = [event for event in each["events"] if event["event"] != "model"]
         trajectory = each["store"]["StoredAgentState:RetailAgent:trajectory"]
         trajectory[3:3] = trajectory[:3]  # Real logs repeat messages so.
     save(inspect_log(stripped), folder / "stripped.json")
@@ -291,7 +292,7 @@ def test_a_bad_archive(lab, monkeypatch):
         path.write_bytes(content)
         with pytest.raises(InputError, match=cause):
             lab.ingest(path)
-    with pytest.raises(InputError, match=r"samples/right_epoch_x\.json: expected `int`"):
+    with pytest.raises(InputError, match=r"samples/right_epoch_x\.json: expected `int"):
         lab.ingest(save_eval(inspect_log([{"id": "right", "epoch": "x"}]), path))
     monkeypatch.setattr(limits, "MAX_VALUE_BYTES", 1000)
     with pytest.raises(InputError, match="past the limit"):

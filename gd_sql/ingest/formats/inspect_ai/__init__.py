@@ -8,7 +8,7 @@ from msgspec import Struct, field
 
 from gd_sql.ingest.formats.inspect_ai import archive, grades, transcript
 from gd_sql.ingest.formats.interface import Container, Envelope, Format
-from gd_sql.ingest.formats.model import Entry, Header, Int64, RunFacts, Simulation, Task
+from gd_sql.ingest.formats.model import Entry, Header, Int64, RunFacts, Simulation, Task, Whole
 from gd_sql.ingest.formats.values import convert, text_or_none
 from gd_sql.ingest.limits import Foreign
 
@@ -51,7 +51,7 @@ class _Log(Struct):
 
 class _Sample(transcript.Record, kw_only=True, gc=False):
     id: str | int
-    epoch: Int64
+    epoch: Whole
     uuid: str | None = None
     metadata: dict[str, Any] | None = None
     scores: dict[str, grades.Score] | None = None
@@ -93,7 +93,7 @@ def _entry(sample: _Sample) -> Entry:
     messages = transcript.messages(sample)
     score = next(iter((sample.scores or {}).values()), None)
     simulation = Simulation(
-        id=sample.uuid or f"{sample.id}_epoch_{sample.epoch}",
+        id=sample.uuid or f"{sample.id}_epoch_{sample.epoch:.0f}",
         task_id=sample.id,
         trial=sample.epoch - 1,
         start_time=sample.started_at,

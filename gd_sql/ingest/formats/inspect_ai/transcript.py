@@ -2,7 +2,7 @@
 
 The sample's `messages` are the simulated user's view, without the agent's calls. The `trajectory`
 in its store has both sides, but repeats some messages, and lacks any turn in which an exception
-was raised, even if that turn made writes. So the events are read, unless they were stripped.
+was raised, even if that turn made writes. So the events are read, unless some were stripped.
 """
 
 from collections.abc import Iterator
@@ -96,9 +96,10 @@ class Record(Struct, gc=False):
 
 def messages(sample: Record) -> list[Message]:
     turns = _stored(sample, "trajectory")
-    if found := list(_from_events(sample, {turn.message.id: turn.role for turn in turns})):
-        return found
+    found = list(_from_events(sample, {turn.message.id: turn.role for turn in turns}))
     distinct = {turn.message.id or id(turn): turn for turn in turns}
+    if len(found) >= len(distinct):
+        return found
     return [_message(turn.message, turn.role) for turn in distinct.values()]
 
 
