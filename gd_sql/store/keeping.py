@@ -65,7 +65,7 @@ class Keeper:
         self._run = run
         self._settings = settings
         self._kept: dict[tuple[object, ...], str] = {}
-        self._shadows: dict[str, str | None] = {}
+        self._sources: dict[str, str] = {}
         self._numbers = count()
         self._ranges: list[tuple[int, int]] = []
 
@@ -106,13 +106,21 @@ class Keeper:
 
     def follow_settings(self) -> None:
         """Point each view at what was kept for the current settings, or back at its definition."""
+        statements = []
         for view in KEEPABLE:
-            table = self._kept.get(self._key(view))
-            if table != self._shadows.get(view):
-                rows = "" if view in _BULKY else f"where {IN_RANGE}"
-                create = f"create or replace temp view {view} as from {table} {rows}"
-                self._run(create if table else f"drop view temp.main.{view}")
-                self._shadows[view] = table
+            source = self._kept.get(self._key(view), _stored(view))
+            if source != self._sources.get(view, _stored(view)):
+                # Setting a variable is much quicker than making the view again.
+                statements.append(f"set variable source_of_{view} = '{source}'")
+                if view not in self._sources:
+                    statements.append(
+                        f"create temp view {view} as "
+                        f"from query_table(getvariable('source_of_{view}')) "
+                        + ("" if view in _BULKY else f"where {IN_RANGE}")
+                    )
+                self._sources[view] = source
+        if statements:
+            self._run(";".join(statements))
 
     def _missing(self, views: Iterable[str]) -> list[str]:
         """The views that are not yet kept, each after those under it."""
@@ -124,7 +132,7 @@ class Keeper:
 
     def _add(self, view: str) -> None:
         """Add the rows of the current range to what is kept of a view."""
-        key, rows = self._key(view), f"from {CATALOG}.main.{view}"
+        key, rows = self._key(view), f"from {_stored(view)}"
         if key in self._kept:
             self._run(f"insert into {self._kept[key]} {rows}")
             return
@@ -162,6 +170,10 @@ class Keeper:
 
     def _key(self, view: str) -> tuple[object, ...]:
         return (view, *(self._settings[name] for name in KEEPABLE[view].settings.split()))
+
+
+def _stored(view: str) -> str:
+    return f"{CATALOG}.main.{view}"
 
 
 def key_range(first: int, last: int) -> str:

@@ -55,8 +55,7 @@ unequal as (
         coalesce(compared_keys, map_keys(made.exact_form) || map_keys(due.exact_form)) as compared,
         differing_keys(made.exact_form, due.exact_form, compared) as exact_keys,
         differing_keys(made.effective_form, due.effective_form, compared) as sorted_keys,
-        made.unsorted_map as unsorted_call,
-        due.unsorted_map as unsorted_gold
+        differing_keys(made.unsorted_map, due.unsorted_map, compared) as unsorted_keys
     from distinct_pairs
     inner join forms as made on distinct_pairs.call_key = made.form_key
     inner join forms as due on distinct_pairs.gold_key = due.form_key
@@ -66,14 +65,18 @@ unequal as (
 at_fault as (
     select
         *,
-        differing_keys(unsorted_call, unsorted_gold, sorted_keys) as unsorted_keys
+        list_intersect(sorted_keys, unsorted_keys) as keys_in_both
     from unequal
 ),
 
 blamed as (
     select
         *,
-        case when unsorted_keys = [] then sorted_keys else unsorted_keys end as effective_keys,
+        case
+            when keys_in_both != [] or sorted_keys = [] then keys_in_both
+            when unsorted_keys != [] then unsorted_keys
+            else sorted_keys
+        end as effective_keys,
         argument_map(call_arguments) as call_as_written,
         argument_map(gold_arguments) as gold_as_written,
         unnest(list_distinct(
