@@ -77,8 +77,9 @@ def conversations(session: Session, keys: list[int]) -> list[Record]:
     Each has the simulation's scores, what `words.heading` adds, `failed_checks`, `omissions`,
     `gd_series` and `messages`. A message has `marks` and `calls`, and a call a `label` and `diffs`.
     """
-    session.keep("step_drift", "simulation_scores", "traced_leaves", "database_agreement")
-    session.keep("failure_signs")
+    session.keep(
+        "step_drift", "simulation_scores", "traced_leaves", "database_agreement", "failure_signs"
+    )
     pieces = {name: _by_key(session, keys, *query) for name, query in _PIECES.items()}
     settings = settings_in_words(session)
     shown_gold = {run.run_id for run in session.runs if run.was_shown_gold}

@@ -29,9 +29,15 @@ def summary(
     distribution, omissions; on request unscored, tool_types, hotspots, specimens.
     """
     printer = printer.whole() if part else printer
-    usual = _PARTS[: _ON_A_SCREEN if printer.is_short else _OFF_IT]
-    others = _PARTS[len(usual) :]
     with printer.pooling(warehouse, options) as session:
+        count = _ON_A_SCREEN if printer.is_short else _OFF_IT
+        usual = list(_PARTS[:count])
+        if printer.is_short:
+            if session.is_large:  # The causes would take as long as all the rest.
+                usual.remove("omissions_by_cause")
+            causes = ["first_signs"] if "omissions_by_cause" in usual else []
+            session.keep("simulation_scores", "check_parity", "database_agreement", *causes)
+        others = [name for name in _PARTS if name not in usual]
         printer.parts(partial(build_table, session), part, usual, others=others)
 
 

@@ -100,6 +100,7 @@ def _print_outcome(
             closing.append(f"These runs are now in the {kind} {listed(labels, _LISTED_FILES)}.")
         if is_pooled:
             closing.append("The runs are pooled by domain. `gd-sql runs` lists them.")
+        session.keep("simulation_scores", "check_parity", "database_agreement", "first_signs")
         table = _headlines(session, is_pooled=is_pooled)
         closing += filter(None, [why_failures_fail(session)])
         audit = build_table(session, "audit_counts")

@@ -13,7 +13,7 @@ from gd_sql.analysis import build_table
 from gd_sql.errors import GdSqlError
 from gd_sql.ingest.reading.files import sha256
 from gd_sql.present.exporting import contents, guide
-from gd_sql.present.exporting.parquet import Writer, is_large
+from gd_sql.present.exporting.parquet import Writer
 from gd_sql.present.exporting.placing import GENERATOR, MANIFEST, previous_files, put_in_place
 from gd_sql.store.drafts import draft_folder
 from gd_sql.store.install import FORMAT_VERSION
@@ -51,7 +51,7 @@ def _write_draft(session: Session, draft: Path, partition_by_run: bool) -> dict[
         # A second thread fills the core that planning and NumPy leave idle. It must score the
         # runs again to do the statistics, which pays only when they are few.
         tables = pool.submit(_write_tables, writer.through(twin))
-        pending = None if is_large(session) else pool.submit(_statistics, twin)
+        pending = None if session.is_large else pool.submit(_statistics, twin)
         try:
             _write_views(session, writer)
             statistics = pending.result() if pending else _statistics(session)

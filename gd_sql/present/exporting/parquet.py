@@ -6,16 +6,11 @@ from copy import copy
 from pathlib import Path
 
 from gd_sql.present.exporting.contents import key_of
-from gd_sql.store import keeping
 from gd_sql.store.definitions import definitions
 from gd_sql.store.quoting import identifier, literal
 from gd_sql.store.session import Session
 
 _PLAIN_TYPES = {"BIGINT", "BOOLEAN", "DOUBLE", "INTEGER", "TIMESTAMP", "VARCHAR"}
-
-
-def is_large(session: Session) -> bool:
-    return sum(run.simulations for run in session.runs) > keeping.BATCH_SIMULATIONS
 
 
 class Writer:
@@ -37,7 +32,7 @@ class Writer:
 
     def write_in_batches(self, names: list[str]) -> None:
         """For views whose rows depend on one simulation each, so that memory stays bounded."""
-        if not is_large(self._session):
+        if not self._session.is_large:
             for name in names:
                 self.write(name)
             return
