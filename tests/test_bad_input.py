@@ -49,7 +49,7 @@ BAD = {
     "cut.jsonl": (LINES[:-30].encode(), r"simulation 3, line 3, byte \d+: the JSON is cut short"),
     "torn.jsonl": (LINES.replace("}]}\n", "\n", 1).encode(), "line 1.*no whole JSON value"),
     "type.jsonl": (LINES.replace('"trial": 1', '"trial": []').encode(), "line 2.*at `trial`"),
-    "lines.json": (LINES.encode(), "name the file .jsonl"),
+    "lines.json": (LINES.encode(), "need a .jsonl name"),
     "ungraded.json": (b'{"messages": []}', "it lacks `reward_info` or `termination_reason`"),
     "no_traj.jsonl": (b'{"task_id": 1, "reward": 0, "trial": 0}', "v1 record it lacks `traj`"),
     "much_gold.json": (dumped(run([simulation()], [gold()] * 1001)), "1,001 actions.*is 1,000"),

@@ -11,7 +11,7 @@ from builders import WRITE, call, gold, run, save, say, simulation
 from conftest import Lab
 
 from gd_sql import InputError
-from gd_sql.ingest import loading, parts, pipeline, workers
+from gd_sql.ingest import loading, parts, rounds, workers
 from gd_sql.ingest.reading import buffer, files
 from gd_sql.ingest.rows import collecting
 
@@ -35,7 +35,7 @@ def document_with_decoys():
 
 def shrink(monkeypatch, part_bytes):
     monkeypatch.setattr(parts, "PART_BYTES", part_bytes)
-    monkeypatch.setattr(collecting, "BATCH_BYTES", part_bytes * 4)
+    monkeypatch.setattr(collecting, "WAITING_BYTES", part_bytes // 2)
     monkeypatch.setattr(loading, "_CHUNK_BYTES", 400_000)
     monkeypatch.setattr(files, "BLOCK_BYTES", part_bytes // 2)
     monkeypatch.setattr(buffer, "MARGIN_BYTES", part_bytes // 16)
@@ -127,7 +127,7 @@ def test_only_a_process_with_no_other_thread_is_forked(lab, whole):
 def test_several_rounds_and_progress(lab, other_lab, monkeypatch):
     paths = [save(run([simulation(call())], [gold()]), lab.folder / f"{n}.json") for n in range(5)]
     lab.ingest(paths)
-    monkeypatch.setattr(pipeline, "_ROUND_SOURCES", 2)
+    monkeypatch.setattr(rounds, "_ROUND_SOURCES", 2)
     seen = []
     other_lab.ingest(paths, progress=lambda *done_and_total: seen.append(done_and_total))
     assert other_lab.contents() == lab.contents()

@@ -134,6 +134,40 @@ def test_a_wrongly_named_encoding_is_put_right_by_the_right_one(lab):
     assert lab.one("select content from messages where role = 'assistant'") == "你好"
 
 
+def test_utf_8_can_be_named_to_undo_another_encoding(lab):
+    path = save([simulation(say("assistant", "é"))], lab.folder / "run.json", ensure_ascii=False)
+    for name, text in (("cp1252", "Ã©"), (None, "Ã©"), ("UTF8", "é")):
+        lab.ingest(path, encoding=name)
+        assert lab.one("select content from messages where role = 'assistant'") == text
+
+
+def test_a_folder_that_is_one_run_and_a_file_that_is_several(lab):
+    def record(number, **fields):
+        return {"messages": say("user", f"Hi {number}"), "gold": [], **fields}
+
+    def ingested(path):
+        return [(r.status, r.run_name, r.simulations) for r in lab.ingest(path, strict=False).runs]
+
+    def rollout(number):
+        bare = {k: v for k, v in simulation(say("user", str(number))).items() if "id" not in k}
+        task = {"id": str(number), "evaluation_criteria": {"actions": []}}
+        return save(bare | {"task": task, "reward": 0.0}, lab.folder / f"steps/{number}.json")
+
+    assert ingested([rollout(1), rollout(2)]) == [("added", "steps", 2)]
+    assert ingested(rollout(3)) == [("replaced", "steps", 3)]
+    assert ingested(lab.folder / "steps") == [("unchanged", "steps", 3)]
+    rollout(1).write_text("{")
+    assert ingested(lab.folder / "steps") == []
+
+    records = [record(n, domain=domain) for n, domain in enumerate(["a", "b", "a"])]
+    path = save(records, lab.folder / "mixed.json")
+    assert ingested(path) == [("added", "mixed-a", 2), ("added", "mixed-b", 1)]
+    lab.remove("mixed-b")
+    assert ingested(path) == [("unchanged", "mixed-a", 2), ("added", "mixed-b", 1)]
+    save([*records, record(3, domain="b")], path)
+    assert ingested(path) == [("unchanged", "mixed-a", 2), ("replaced", "mixed-b", 2)]
+
+
 def test_json_lines_are_the_same_run_as_a_list(lab):
     kinds = {
         "tau2": small_run()["simulations"],

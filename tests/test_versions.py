@@ -11,7 +11,7 @@ from conftest import ROOT, Lab
 from gd_sql import WarehouseError
 from gd_sql.ingest import agenda, identity, loading
 from gd_sql.ingest.rows import voice
-from gd_sql.store import install
+from gd_sql.store import install, meanings
 from gd_sql.store.definitions import definitions
 from gd_sql.store.runs import RUN_TABLES, SIMULATION_TABLES, lacking_facts
 
@@ -115,7 +115,8 @@ def test_tables_change_only_with_the_format(first_format, other_lab):
     assert first_format.rows(sql) == other_lab.rows(sql)
 
 
-def test_an_upgrade_replaces_the_views_and_works_out_the_meaning_of_calls_again(first_format):
+def test_an_upgrade_replaces_views_and_works_out_meanings_again(first_format, monkeypatch):
+    monkeypatch.setattr(meanings, "_SIMULATIONS_AT_ONCE", 3)
     first_format.load([simulation(call(READ, result="Failed to find"), call(READ))])
     before = first_format.contents()
     change(

@@ -35,9 +35,12 @@ class Agenda:
     unasked: set[Source] = field(default_factory=set)
     settled: list[IngestedRun] = field(default_factory=list)
     homes: set[str] = field(default_factory=set)
+    # The files that make a stored run together with others of their folder.
+    joined: set[str] = field(default_factory=set)
 
 
-def make_agenda(db: Path, sources: list[Source]) -> Agenda:
+def make_agenda(db: Path, sources: list[Source], *, recalls_encodings: bool) -> Agenda:
+    """With `recalls_encodings`, a file that has not changed keeps the encoding it was read in."""
     if not database.exists(db):
         return Agenda(sources)
     with database.reading(db) as connection:
@@ -56,7 +59,7 @@ def make_agenda(db: Path, sources: list[Source]) -> Agenda:
 
     given = {str(source.path): source for source in sources}
     for path, source in given.items():
-        if not source.encoding and _has_stamp(source, by_path[path]):
+        if recalls_encodings and _has_stamp(source, by_path[path]):
             source.encoding = by_path[path][0].encoding
     changed = {path for path, source in given.items() if not _is_as_seen(source, by_path[path])}
     # A folder that is one run is read whole if any file of it is new, changed or missing.
@@ -76,6 +79,7 @@ def make_agenda(db: Path, sources: list[Source]) -> Agenda:
                 changed.add(path)
 
     agenda = Agenda([source for path, source in given.items() if path in changed], homes=homes)
+    agenda.joined = {path for path, place, *_ in rows if path != place}
     agenda.settled = list(
         dict.fromkeys(_as_before(seen) for p in given if p not in changed for seen in by_path[p])
     )

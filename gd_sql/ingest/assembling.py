@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,9 +17,10 @@ from gd_sql.ingest.parts import Part, PartResult
 from gd_sql.ingest.reading.document import Layout, Shape
 from gd_sql.ingest.reading.files import line_at
 from gd_sql.ingest.rows.batches import Batch
-from gd_sql.ingest.rows.collecting import Harvest, Piece, RunKey
+from gd_sql.ingest.rows.harvest import Harvest, Piece, RunKey
 from gd_sql.ingest.rows.header import RunHeader
 from gd_sql.ingest.sources import Source
+from gd_sql.store.fingerprints import stable_hash
 
 
 class ReadPart(NamedTuple):
@@ -40,6 +42,12 @@ class StagedRun:
     joins_folder: bool = False
     # What tells it from the other runs at its path, if there are any.
     distinction: tuple[str, ...] | None = None
+
+    @cached_property
+    def header_hash(self) -> int:
+        header = self.content.header
+        tasks = [task[:-1] for _, task in sorted(header.tasks.items())]
+        return stable_hash((sorted(header.facts.items()), tasks))
 
     @property
     def size(self) -> int:

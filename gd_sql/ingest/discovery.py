@@ -23,7 +23,7 @@ def discover(
     errors: list[InputError] = []
     directories = Directories(encoding)
     files: dict[Path, bool] = {}
-    for given in map(os.fspath, paths):
+    for given in (os.fspath(each) for each in paths):
         path = Path(os.path.expanduser(given))  # noqa: PTH111 - leaves an unknown ~name alone
         if not given.strip() or "\0" in given:
             errors.append(InputError(repr(given), "that is no path. The current folder is ."))

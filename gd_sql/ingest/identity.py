@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gd_sql.ingest.assembling import StagedRun
 from gd_sql.ingest.formats import READER_VERSION
-from gd_sql.store.fingerprints import stable_hash
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -104,12 +103,6 @@ class Fingerprint:
         return all(other.task_gold.get(task, gold) == gold for task, gold in self.task_gold.items())
 
 
-def header_hash(run: StagedRun) -> int:
-    header = run.content.header
-    tasks = [task[:-1] for _, task in sorted(header.tasks.items())]
-    return stable_hash((sorted(header.facts.items()), tasks))
-
-
 def staged_fingerprint(run: StagedRun) -> Fingerprint:
     content = run.content
 
@@ -121,7 +114,7 @@ def staged_fingerprint(run: StagedRun) -> Fingerprint:
         path=run.path,
         sha256=run.sha256,
         launch=Launch(*map(content.header.facts.get, Launch._fields)),
-        header_hash=header_hash(run),
+        header_hash=run.header_hash,
         simulations=len(content),
         content_sum=sum(content.column("content_hash")),
         grading_sum=sum(content.column("grading_hash")),

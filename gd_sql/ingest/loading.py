@@ -1,7 +1,7 @@
 """Writing staged runs to the tables. The caller holds the transaction."""
 
 from array import array
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from itertools import repeat
 from typing import Any
 
@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection
 
 from gd_sql.ingest.assembling import StagedRun
 from gd_sql.ingest.formats import READER_VERSION
-from gd_sql.ingest.identity import header_hash
+from gd_sql.ingest.parts import filled
 from gd_sql.ingest.rows.arguments import gold_columns
 from gd_sql.ingest.rows.batches import Batch, rows_of
 from gd_sql.ingest.rows.columns import COLUMNS, INDEX, INTEGER, TEXT, action_arrays
@@ -44,9 +44,9 @@ def write_runs(connection: DuckDBPyConnection, runs: Mapping[StagedRun, Row]) ->
         # Staged rows have no statistics, so joins are run as written: the small side is second.
         connection.execute("set disabled_optimizers = 'join_order,build_side_probe_side'")
         _show(connection, "staged_places", _places(runs, rows))
-        _show(connection, "staged_simulations", rows_of(batches, "simulations"))
+        _show(connection, "staged_simulations", rows_of(batches, ["simulations"])["simulations"])
         connection.execute(read_sql("load/place_simulations.sql"))
-        for chunk in _chunks(batches):
+        for chunk in filled(batches, [batch.size for batch in batches], _CHUNK_BYTES):
             _load_chunk(connection, chunk)
         connection.execute("reset disabled_optimizers")
         connection.execute(f"set variable first_loaded_key = {first_key:d}")
@@ -66,22 +66,10 @@ def _as_columns(rows: list[Row]) -> dict[str, pa.Array]:
 
 
 def _load_chunk(connection: DuckDBPyConnection, chunk: list[Batch]) -> None:
-    for table in COLUMNS:
-        _show(connection, f"staged_{table}", rows_of(chunk, table))
+    for table, rows in rows_of(chunk, list(COLUMNS)).items():
+        _show(connection, f"staged_{table}", rows)
     for step in ("staged_facts", "call_meanings", "insert_rows"):
         connection.execute(read_sql(f"load/{step}.sql"))
-
-
-def _chunks(batches: Iterable[Batch]) -> Iterator[list[Batch]]:
-    chunk: list[Batch] = []
-    size = 0
-    for batch in batches:
-        if chunk and size + batch.size > _CHUNK_BYTES:
-            yield chunk
-            chunk, size = [], 0
-        chunk.append(batch)
-        size += batch.size
-    yield chunk
 
 
 def _run_row(run: StagedRun, given: Row) -> Row:
@@ -94,7 +82,7 @@ def _run_row(run: StagedRun, given: Row) -> Row:
         "is_solo": facts.get("user_implementation") == _SOLO_USER,
         "was_shown_gold": facts.get("agent_implementation") == _AGENT_SHOWN_GOLD,
         "simulations": len(run.content),
-        "header_hash": header_hash(run),
+        "header_hash": run.header_hash,
         "reader_version": READER_VERSION,
         **source_columns(run),
     }

@@ -19,7 +19,8 @@ from gd_sql.ingest.parts import gc_paused
 from gd_sql.ingest.reading.document import Layout, Shape, converted
 from gd_sql.ingest.reading.recognising import envelope_format, foreign, record_format
 from gd_sql.ingest.recording import new_labels
-from gd_sql.ingest.rows.collecting import Collector, Harvest
+from gd_sql.ingest.rows.collecting import Collector
+from gd_sql.ingest.rows.harvest import Harvest
 from gd_sql.store.definitions import definitions
 from gd_sql.store.runs import RUN_TABLES, SIMULATION_TABLES
 
@@ -73,6 +74,8 @@ def _staged(items: list[Any], tasks: list[Any], to_type: Convert) -> list[Staged
     shared = Harvest()
     collector.collect(_given_tasks(tasks, to_type), shared)
     _raise_failure(shared, f"{_NAME}' tasks", 0)
+    key: tuple[str, int | None]
+    read: Iterator[Entry | Header]
     for number, item in enumerate(items):
         members = item if isinstance(item, Mapping) else {}
         if found := record_format(members):
@@ -84,11 +87,11 @@ def _staged(items: list[Any], tasks: list[Any], to_type: Convert) -> list[Staged
         collector.collect(read, harvest := harvests.setdefault(key, Harvest()))
         if harvest.failure:
             break
-    collector.flush()
+    batches = collector.finish()
     runs = []
     for (name, _), harvest in harvests.items():
         _raise_failure(harvest, _NAME, harvest.simulations)
-        runs += runs_in([harvest, shared], Path(_NAME), name, collector.batches)
+        runs += runs_in([harvest, shared], Path(_NAME), name, batches)
     return runs
 
 

@@ -16,7 +16,8 @@ from gd_sql.ingest.reading.document import Layout, Shape
 from gd_sql.ingest.reading.names import container_format, is_gzip
 from gd_sql.ingest.reading.stretch import Stretch
 from gd_sql.ingest.rows.batches import Batch
-from gd_sql.ingest.rows.collecting import Collector, Harvest
+from gd_sql.ingest.rows.collecting import Collector
+from gd_sql.ingest.rows.harvest import Harvest
 from gd_sql.ingest.sources import Source
 
 T = TypeVar("T")
@@ -90,18 +91,18 @@ def plan_parts(source: Source) -> list[Part]:
 
 def _member_parts(source: Source, shape: Shape) -> Iterator[Part]:
     members = list(zip(source.members or (), source.sizes[1:], strict=True))
-    for group in filled(members, [weight(*member) for member in members]):
+    for group in filled(members, [weight(*member) for member in members], PART_BYTES):
         paths, sizes = zip(*group, strict=True)
         yield Part(paths, sum(sizes), source.encoding, shape)
 
 
-def filled(items: Iterable[T], weights: Iterable[int]) -> Iterator[list[T]]:
-    """Groups that are each worth a job, since a job has a fixed cost."""
+def filled(items: Iterable[T], weights: Iterable[int], full: int) -> Iterator[list[T]]:
+    """The items in order, in groups that each end once their weight reaches `full`."""
     group: list[T] = []
     total = 0
     for item, item_weight in zip(items, weights, strict=True):
         group.append(item)
-        if (total := total + item_weight) >= PART_BYTES:
+        if (total := total + item_weight) >= full:
             yield group
             group, total = [], 0
     if group:
@@ -114,8 +115,7 @@ def run_job(job: Job) -> JobResult:
     with gc_paused():
         for part, result in zip(job.parts, results, strict=True):
             collector.collect(_read(part, result, collector), result.harvest)
-        collector.flush()
-    return JobResult(results, collector.batches)
+        return JobResult(results, collector.finish())
 
 
 @contextmanager

@@ -3,19 +3,19 @@
 import codecs
 import os
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gd_sql.errors import InputError, NotARunError, QueryError
+from gd_sql.errors import QueryError
 from gd_sql.ingest import parts
-from gd_sql.ingest.agenda import Agenda, make_agenda
-from gd_sql.ingest.assembling import StagedRun, joined_by_folder
+from gd_sql.ingest.agenda import make_agenda
 from gd_sql.ingest.discovery import discover
 from gd_sql.ingest.naming import experiment_label
 from gd_sql.ingest.outcomes import IngestedRun, IngestReport
+from gd_sql.ingest.rounds import rounds
 from gd_sql.ingest.sources import Source
 from gd_sql.ingest.staging import Stager, staging_faults_explained
 from gd_sql.ingest.workers import Submit, default_workers, local_workers
@@ -24,10 +24,6 @@ from gd_sql.store.runs import check_label, set_experiments
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
-
-# Sources share a transaction up to these sizes, since a commit costs more than a small run.
-_ROUND_BYTES = 2**30
-_ROUND_SOURCES = 2000
 
 Progress = Callable[[int, int], None]
 
@@ -52,7 +48,7 @@ def ingest(
         folder = Path(stack.enter_context(spool))
         # Workers come first, while this process has no threads and no warehouse open.
         submit = _start_workers(stack, sources, workers or default_workers(), scheduler)
-        agenda = make_agenda(db, sources)
+        agenda = make_agenda(db, sources, recalls_encodings=not encoding)
         report.runs = list(agenda.settled)
         stager = Stager(agenda.to_read, folder, submit, _advancer(agenda.to_read, progress))
 
@@ -67,7 +63,7 @@ def ingest(
         from gd_sql.ingest.recording import record  # It imports PyArrow, which starts threads.
 
         is_labelled = experiment is None
-        for staged in _rounds(stager, agenda, report):
+        for staged in rounds(stager, agenda, report):
             with database.transaction(connect()):
                 for run, outcome in record(connect(), staged).items():
                     is_unasked = agenda.unasked.issuperset(run.sources)
@@ -114,35 +110,6 @@ def _advancer(sources: list[Source], progress: Progress | None) -> Callable[[int
             progress(done, total)
 
     return advance
-
-
-def _rounds(stager: Stager, agenda: Agenda, report: IngestReport) -> Iterator[list[StagedRun]]:
-    """The runs to load in each transaction. What holds no run goes to the report."""
-    last_in_folder = {source.path.parent: source for source in agenda.to_read}
-    staged: list[StagedRun] = []
-    open_folders: set[Path] = set()
-    size = 0
-    for source in agenda.to_read:
-        found = stager.stage(source)
-        if isinstance(found, InputError):
-            if source not in agenda.unasked:
-                is_skipped = isinstance(found, NotARunError) and not source.is_named
-                (report.skipped if is_skipped else report.errors).append(found)
-            found = []
-        for run in found:
-            # A file that an older reader stored as a run of its own stays one.
-            run.joins_folder &= str(run.path) not in agenda.homes
-            open_folders |= {run.path.parent} if run.joins_folder else set()
-        if open_folders and last_in_folder[source.path.parent] is source:
-            open_folders.discard(source.path.parent)
-        staged += found
-        size += sum(source.sizes)
-        if staged and not open_folders and (size >= _ROUND_BYTES or len(staged) >= _ROUND_SOURCES):
-            yield joined_by_folder(staged)
-            stager.discard_batches()
-            staged, size = [], 0
-    if staged:
-        yield joined_by_folder(staged)
 
 
 def _label(connection: "DuckDBPyConnection", runs: list[IngestedRun], template: str) -> None:

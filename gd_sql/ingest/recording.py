@@ -27,6 +27,8 @@ _TICK = timedelta(microseconds=1)
 
 
 def record(connection: DuckDBPyConnection, staged: list[StagedRun]) -> dict[StagedRun, IngestedRun]:
+    if not staged:
+        return {}
     found = connection.execute(f"select {', '.join(_KEPT.values())} from runs").fetchall()
     kept = {row[0]: dict(zip(_KEPT, row, strict=True)) for row in found}
     known = _known_runs(connection) if kept else []

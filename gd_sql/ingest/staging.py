@@ -9,6 +9,7 @@ from itertools import count, islice
 from pathlib import Path
 
 from gd_sql.errors import GdSqlError, InputError
+from gd_sql.ingest import parts
 from gd_sql.ingest.assembling import ReadPart, StagedRun, assemble
 from gd_sql.ingest.parts import Job, JobResult, Part, filled, plan_parts, run_job, weight
 from gd_sql.ingest.rows.batches import Batch
@@ -30,13 +31,14 @@ class Stager:
         self._advance = advance
         self._job_numbers = count()
         self._plans = {source: plan_parts(source) for source in sources}
-        parts = [part for plan in self._plans.values() for part in plan]
+        planned = [part for plan in self._plans.values() for part in plan]
         weights = [
             source.sizes[0] if part.is_only_hashed else weight(part.paths[0], part.size)
             for source, plan in self._plans.items()
             for part in plan
         ]
-        self._unstarted = map(self._job, filled(parts, weights))
+        # Small parts share a job, since a job has a fixed cost.
+        self._unstarted = map(self._job, filled(planned, weights, parts.PART_BYTES))
         self._started: deque[tuple[Job, Callable[[], JobResult]]] = deque()
         self._unclaimed: deque[ReadPart] = deque()
         self._spooled: list[Batch] = []
@@ -70,8 +72,8 @@ class Stager:
             yield read
             end = None if read.result.harvest.failure else read.result.end
 
-    def _job(self, parts: list[Part]) -> Job:
-        return Job(next(self._job_numbers), parts, self._folder)
+    def _job(self, its_parts: list[Part]) -> Job:
+        return Job(next(self._job_numbers), its_parts, self._folder)
 
     def _start_more(self) -> None:
         for job in islice(self._unstarted, JOBS_IN_FLIGHT - len(self._started)):

@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection
 from gd_sql._version import __version__
 from gd_sql.errors import WarehouseError
 from gd_sql.store.definitions import SQL_DIR, definitions, read_sql
-from gd_sql.store.meanings import MEANING_FILES, derive_again
+from gd_sql.store.meanings import derive_again, meanings_hash
 from gd_sql.store.quoting import identifier, literal
 
 # To change a table, raise this and add sql/migrations/<new version>.sql.
@@ -49,10 +49,10 @@ def _release(version: str) -> list[int]:
 
 @cache
 def definitions_hash() -> str:
+    """Of every SQL file and seed. Its end stands for those that give the calls their meaning."""
     texts = [definition.sql for definition in definitions().values()]
     texts += [read_sql(f"seeds/{table}.csv") for table in _SEEDED_TABLES]
-    texts += map(read_sql, MEANING_FILES)
-    return xxhash.xxh3_128_hexdigest("".join(texts).encode())
+    return xxhash.xxh3_64_hexdigest("".join(texts).encode()) + meanings_hash()
 
 
 def install(connection: DuckDBPyConnection, installed: Installed | None = None) -> None:
@@ -64,7 +64,7 @@ def install(connection: DuckDBPyConnection, installed: Installed | None = None) 
         lines = (SQL_DIR / "seeds" / f"{table}.csv").read_text(encoding="utf-8").splitlines()
         rows = (", ".join(literal(c) if c else "null" for c in row.split(",")) for row in lines[1:])
         connection.execute(f"delete from {table}; insert into {table} values ({'), ('.join(rows)})")
-    if installed:
+    if installed and not installed.definitions_hash.endswith(meanings_hash()):
         derive_again(connection)
     _comment(connection)
     connection.execute("delete from warehouse_info")

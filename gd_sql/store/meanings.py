@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+import xxhash
 from duckdb import DuckDBPyConnection
 
 from gd_sql.errors import QueryError
@@ -9,13 +10,25 @@ from gd_sql.store.definitions import read_sql
 from gd_sql.store.quoting import literal_list
 from gd_sql.store.runs import check_label
 
-MEANING_FILES = ("load/stored_facts.sql", "load/call_meanings.sql", "load/update_meanings.sql")
+_STEPS = ("load/stored_facts.sql", "load/call_meanings.sql", "load/update_meanings.sql")
+_SIMULATIONS_AT_ONCE = 20_000
+
+
+def meanings_hash() -> str:
+    texts = map(read_sql, (*_STEPS, "seeds/built_in_rejections.csv"))
+    return xxhash.xxh3_64_hexdigest("".join(texts).encode())
 
 
 def derive_again(connection: DuckDBPyConnection) -> None:
     """Pairing, rejection and turns, for every stored call. The caller holds the transaction."""
-    for path in MEANING_FILES:
-        connection.execute(read_sql(path))
+    size = _SIMULATIONS_AT_ONCE
+    starts = f"select distinct simulation_key // {size} * {size} from simulations order by 1"
+    for (start,) in connection.execute(starts).fetchall():
+        connection.execute(
+            f"set variable first_key = {start}; set variable end_key = {start + size}"
+        )
+        for step in _STEPS:
+            connection.execute(read_sql(step))
 
 
 def rejection_prefixes(connection: DuckDBPyConnection) -> list[tuple[str, bool]]:

@@ -62,13 +62,15 @@ def _hashes(connection: DuckDBPyConnection, chosen: str) -> Iterator[tuple[int, 
     all_messages, all_calls = by_key("messages", _MESSAGES), by_key("tool_calls", _CALLS)
     checks = by_key("action_checks", "gold_index, official_match")
     columns = "simulation_id, task_id, trial, started_at, transcript_hash, reward, gold_hash"
-    for key, [(stored_id, *rest, old_hash, reward, gold)] in by_key("simulations", columns).items():
+    for key, [row] in by_key("simulations", columns).items():
+        stored_id, task, trial, start, old_hash, reward, gold = row
+        rest = (task, trial, start)
         messages, calls = all_messages[key], all_calls[key]
         # The stored id may have been made up or given a suffix. The old hash tells the file's.
         ids = (stored_id, re.sub(r"~\d+$", "", stored_id), None)
         fitting = (id_ for id_ in ids if stable_hash(((id_, *rest), messages, calls)) == old_hash)
         transcript = transcript_hash(
-            (next(fitting, stored_id), *rest),
+            (next(fitting, stored_id), task, trial, start),
             ([m[1] for m in messages], [m[2] for m in messages], [m[4] is True for m in messages]),
             (
                 [c[1] for c in calls],

@@ -1,5 +1,16 @@
 -- What the facts mean: which result answers each call, whether it was rejected, and its turn.
 -- This runs on the staged rows at load, and on the stored ones when a rule has changed.
+
+-- A rejection starts with a known prefix, or is a JSON object that opens with a text-valued error.
+set variable rejection_pattern = (
+    select '^(?:' || string_agg(regexp_escape(prefix), '|') || '|\s*\{\s*"error"\s*:\s*")'
+    from (
+        select prefix from built_in_rejections
+        union all
+        select prefix from user_rejections
+    )
+);
+
 create or replace temp table message_turns as
 with marked as (
     select simulation_key, message_index, 1 as opens_turn
@@ -26,21 +37,13 @@ select
 from speaking;
 
 create or replace temp table call_meanings as
-with prefixes as (
-    select prefix from built_in_rejections
-    union
-    select prefix from user_rejections
-),
-
-judged_results as (
+with judged_results as (
     select
         simulation_key,
         message_index,
         requestor,
         call_id,
-        coalesce(is_error, false)
-        or coalesce(regexp_matches(content, '^\s*\{\s*"error"\s*:\s*"'), false)
-        or exists(select 1 from prefixes where starts_with(content, prefix)) as is_rejection
+        is_error or regexp_matches(content, getvariable('rejection_pattern')) as is_rejection
     from message_facts
     where role = 'tool'
 ),
@@ -76,10 +79,15 @@ by_position as materialized (
 ),
 
 -- Ids can change the pairing only where some pair does not agree on its id.
+disagreeing as (
+    select simulation_key from by_position
+    where has_other_id
+),
+
 distinct_calls as (
     select simulation_key
     from by_position
-    where simulation_key in (select simulation_key from by_position where has_other_id)
+    semi join disagreeing using (simulation_key)
     group by simulation_key
     having count(distinct call_id) = count(*)
 ),

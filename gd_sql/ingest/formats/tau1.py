@@ -90,7 +90,7 @@ def _entry(result: _Result) -> Entry:
         simulation.id = f"task-{id_text(result.task_id)}-trial-{id_text(result.trial)}"
     if messages and messages[0].role == "system":
         simulation.policy = text_or_none(messages[0].content)
-    return Entry(simulation, info.task and _task(info.task))
+    return Entry(simulation, _task(info.task) if info.task else None)
 
 
 def _termination_reason(info: _Info) -> str | None:

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeVar
 
@@ -21,9 +22,7 @@ _ARGUMENT_KEYS = ("arguments", "kwargs")
 _HALF_PAIR = re.compile("[\ud800-\udfff]")
 
 
-@cache
-def decoder(kind: Any) -> "msgspec.json.Decoder[Any]":
-    return msgspec.json.Decoder(kind)
+decoder: Callable[[Any], "msgspec.json.Decoder[Any]"] = cache(msgspec.json.Decoder)
 
 
 def decode(text: Text, kind: type[T], *, is_arguments: bool = False) -> T:

@@ -98,7 +98,7 @@ class Document:
     def _header(self) -> Iterator[Header]:
         if (envelope := self.shape.format.envelope) and self._members:
             keys = [key for key in _HEADER_KEYS[self.shape.format_name] if key in self._members]
-            text = b",".join(b'"%b":%b' % (key.encode(), self._members[key]) for key in keys)
+            text = b",".join(b'"%b":%b' % (key.encode(), bytes(self._members[key])) for key in keys)
             yield envelope.convert(decode(b"{%b}" % text, envelope.header))
 
     def _open(self) -> Shape:

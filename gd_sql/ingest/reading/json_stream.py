@@ -42,7 +42,7 @@ class JsonStream(buffer.Buffer):
 
     def finish(self) -> None:
         if self.peek():
-            cause = "more text follows the end. If it is JSON Lines, name the file .jsonl"
+            cause = "more text follows the end. JSON Lines need a .jsonl name, and a record a line"
             raise Unreadable(f"not valid JSON: {cause}", self.offset)
 
     def key(self) -> str:

@@ -1,6 +1,7 @@
 """Telling the format of a record from its keys, or else what it lacks."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 import msgspec
@@ -30,19 +31,26 @@ def members_of(value: object) -> Members:
 
 def has(members: Members, paths: str) -> bool:
     """Whether any of the paths, such as "a|b.c", is there. It may hold null."""
-    for path in paths.split("|"):
-        key, _, rest = path.partition(".")
+    for key, rest in _split(paths):
         if key in members and (not rest or has(members_of(members[key]), rest)):
             return True
     return False
 
 
 def top_keys(paths: str) -> list[str]:
-    return [path.partition(".")[0] for path in paths.split("|")]
+    return [key for key, _ in _split(paths)]
+
+
+@cache
+def _split(paths: str) -> list[tuple[str, str]]:
+    return [path.partition(".")[::2] for path in paths.split("|")]
 
 
 def record_format(members: Members) -> Format | None:
-    return next((each for each in FORMATS.values() if not _lacking(members, each)), None)
+    for each in FORMATS.values():
+        if all(has(members, need) for need in each.needs):
+            return each
+    return None
 
 
 def envelope_format(members: Members) -> Format | None:

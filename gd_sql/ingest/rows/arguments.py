@@ -67,12 +67,13 @@ def gold_columns(lists: Sequence[Sequence[Action] | None]) -> tuple[Columns, lis
             f"a gold list has {max(counts):,} actions, and the limit is {limits.MAX_GOLD_ACTIONS:,}"
         )
     actions = [action for each in lists for action in each or ()]
-    columns = {
+    columns: Columns = {
         "gold_index": [index for length in counts for index in range(1, length + 1)],
         "action_id": [id_text(action.action_id) for action in actions],
         "requestor": [action.requestor or "assistant" for action in actions],
         "compare_args": [action.compare_args for action in actions],
-    } | action_columns(actions, "gold")
+        **action_columns(actions, "gold"),
+    }
     spellings = ("canonical_inner_arguments", "inner_arguments", "canonical_arguments", "arguments")
     texts = [
         a or b or c or d for a, b, c, d in zip(*map(columns.__getitem__, spellings), strict=True)

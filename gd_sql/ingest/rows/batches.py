@@ -1,6 +1,6 @@
 """Batches of rows on their way from a reader to the warehouse."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:  # Workers are forked before PyArrow is imported, since it starts threads.
     import pyarrow as pa
+
+Tables = dict[str, "pa.RecordBatch"]
 
 
 class Extent(NamedTuple):
@@ -24,13 +26,14 @@ class Batch:
     extents: dict[str, Extent]
 
     @classmethod
-    def of(cls, tables: "dict[str, pa.RecordBatch]", path: Path | None) -> "Batch":
+    def of(cls, built: Sequence[Tables], path: Path | None) -> "Batch":
         import pyarrow as pa
 
         extents = {}
         with pa.OSFile(str(path), "wb") if path else pa.BufferOutputStream() as sink:
-            for table, rows in tables.items():
-                start = sink.tell()
+            for table in built[0]:
+                # DuckDB scans one long record batch faster than several short ones.
+                rows, start = pa.concat_batches([each[table] for each in built]), sink.tell()
                 with pa.ipc.new_stream(sink, rows.schema) as writer:
                     writer.write_batch(rows)
                 extents[table] = Extent(start, sink.tell() - start, rows.num_rows)
@@ -50,17 +53,18 @@ class Batch:
             with suppress(OSError):  # Windows keeps a file while it is mapped.
                 self.data.unlink()
 
-    def rows(self, table: str) -> "pa.RecordBatch":
+    def tables(self, names: Iterable[str]) -> Tables:
         import pyarrow as pa
 
-        start, size, _ = self.extents[table]
         data = self.data
         with pa.memory_map(str(data)) if isinstance(data, Path) else pa.BufferReader(data) as file:
-            file.seek(start)
-            return pa.ipc.open_stream(file.read_buffer(size)).read_next_batch()
+            whole = file.read_buffer()
+        streams = {name: whole.slice(*self.extents[name][:2]) for name in names}
+        return {name: pa.ipc.open_stream(each).read_next_batch() for name, each in streams.items()}
 
 
-def rows_of(batches: Iterable[Batch], table: str) -> "pa.Table":
+def rows_of(batches: Iterable[Batch], names: Sequence[str]) -> dict[str, "pa.Table"]:
     import pyarrow as pa
 
-    return pa.Table.from_batches([batch.rows(table) for batch in batches])
+    found = [batch.tables(names) for batch in batches]
+    return {name: pa.Table.from_batches([each[name] for each in found]) for name in names}

@@ -1,9 +1,7 @@
 """Gathering the entries of many files into batches, and noting whose rows are whose."""
 
-from array import array
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,69 +11,16 @@ from gd_sql.ingest.formats.values import TOO_DEEP, id_text, text_or_none
 from gd_sql.ingest.limits import BadSimulation, Unreadable
 from gd_sql.ingest.rows import voice
 from gd_sql.ingest.rows.arguments import spans
-from gd_sql.ingest.rows.batches import Batch
+from gd_sql.ingest.rows.batches import Batch, Tables
 from gd_sql.ingest.rows.facts import Facts
-from gd_sql.ingest.rows.header import RunHeader, task_rows
+from gd_sql.ingest.rows.harvest import Harvest, LongLoop, Piece, RunKey
+from gd_sql.ingest.rows.header import task_rows
 
-RunKey = tuple[str | None, str | None]
-"""The domain and the agent model that a record states."""
-
-# Each column is one pass over a batch, which is quick only while the batch stays in the cache.
-BATCH_BYTES = 2 * 2**20
-_BATCH_MESSAGES = 10_000
+# Each column is one pass over the waiting entries, which is quick while they stay in the cache.
+WAITING_BYTES = 2 * 2**20
+_WAITING_MESSAGES = 10_000
+_BUILDS_IN_A_BATCH = 8
 _KEYS_PER_COLLECTOR = 2**32
-
-
-class Marks(NamedTuple):
-    """What is remembered of each simulation while its rows wait."""
-
-    staged_key: int
-    transcript_hash: int
-    content_hash: int
-    grading_hash: int
-    has_transcript: bool
-
-
-class LongLoop(NamedTuple):
-    """A conversation with enough calls to pass the limit on comparisons. Counts are by tool."""
-
-    task_id: str | None
-    calls: Counter[str]
-    gold: Counter[str] | None
-
-
-@dataclass(slots=True)
-class Piece:
-    """Simulations of one run, in order."""
-
-    header: RunHeader = field(default_factory=RunHeader)
-    marks: "array[int]" = field(default_factory=lambda: array("q"))
-    loops: list[LongLoop] = field(default_factory=list)
-
-    def __len__(self) -> int:
-        return len(self.marks) // len(Marks._fields)
-
-    def column(self, mark: str) -> "array[int]":
-        return self.marks[Marks._fields.index(mark) :: len(Marks._fields)]
-
-    def extend(self, later: "Piece") -> None:
-        self.header.update(later.header)
-        self.marks += later.marks
-        self.loops += later.loops
-
-
-@dataclass(slots=True)
-class Harvest:
-    """What was read from one place, up to its first fault. `header` holds for all its pieces."""
-
-    pieces: dict[RunKey, Piece] = field(default_factory=dict)
-    header: RunHeader = field(default_factory=RunHeader)
-    index: list[str] = field(default_factory=list)
-    failure: Unreadable | None = None
-
-    @property
-    def simulations(self) -> int:
-        return sum(map(len, self.pieces.values()))
 
 
 class _Waiting(NamedTuple):
@@ -89,18 +34,19 @@ class Collector:
     """Batches go to files in `spool`, or stay in memory. `number` keeps collectors' keys apart."""
 
     def __init__(self, number: int, spool: Path | None) -> None:
-        self.batches: list[Batch] = []
+        self._batches: list[Batch] = []
         self._number = number
         self._spool = spool
         self._next_key = number * _KEYS_PER_COLLECTOR
         self._waiting: list[_Waiting] = []
+        self._built: list[Tables] = []
         self._bytes = self._messages = 0
 
     def note_bytes(self, size: int) -> None:
         self._bytes += size
 
     def collect(self, items: Iterable[Entry | Header], harvest: Harvest) -> None:
-        """The harvest is complete only after `flush`. A fault in the input is noted, not raised."""
+        """The harvest is complete only after `finish`. A fault is noted in it, not raised."""
         last_tasks: dict[tuple[RunKey, object], Task] = {}
         try:
             for item in items:
@@ -119,7 +65,18 @@ class Collector:
         except RecursionError:
             harvest.failure = Unreadable(TOO_DEEP)
 
-    def flush(self) -> None:
+    def finish(self) -> list[Batch]:
+        self._build_waiting()
+        self._close_batch()
+        return self._batches
+
+    def _close_batch(self) -> None:
+        if self._built:
+            path = self._spool and self._spool / f"{self._number}-{len(self._batches)}"
+            self._batches.append(Batch.of(self._built, path))
+            self._built = []
+
+    def _build_waiting(self) -> None:
         waiting, self._waiting = self._waiting, []
         self._bytes = self._messages = 0
         try:
@@ -148,8 +105,10 @@ class Collector:
         transcript = voice.transcript(simulation)
         self._waiting.append(_Waiting(entry, transcript, piece, harvest))
         self._messages += len(transcript)
-        if self._bytes > BATCH_BYTES or self._messages > _BATCH_MESSAGES:
-            self.flush()
+        if self._bytes > WAITING_BYTES or self._messages > _WAITING_MESSAGES:
+            self._build_waiting()
+            if len(self._built) >= _BUILDS_IN_A_BATCH:
+                self._close_batch()
 
     def _build(self, waiting: list[_Waiting]) -> None:
         from gd_sql.ingest.rows.columns import record_batches
@@ -158,8 +117,7 @@ class Collector:
             return
         facts = Facts([each.entry for each in waiting], [each.transcript for each in waiting])
         keys = range(self._next_key, self._next_key + len(waiting))
-        path = self._spool and self._spool / f"{self._number}-{len(self.batches)}"
-        self.batches.append(Batch.of(record_batches(facts, keys), path))
+        self._built.append(record_batches(facts, keys))
         self._next_key = keys.stop
         hashes = (facts.transcript_hashes, facts.content_hashes, facts.grading_hashes)
         for each, *marks in zip(waiting, keys, *hashes, facts.has_transcripts, strict=True):

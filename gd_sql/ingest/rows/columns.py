@@ -3,9 +3,11 @@
 import sys
 from array import array
 from collections.abc import Callable, Sequence
+from datetime import datetime
 from operator import mul
 from typing import Any
 
+import msgspec
 import pyarrow as pa
 
 from gd_sql.ingest.formats.values import id_text
@@ -65,12 +67,12 @@ def _numbered(counts: list[int]) -> pa.Array:
     return _from_bytes(b"".join([longest[:count] for count in counts]), INDEX)
 
 
-def _times(texts: list[str | None]) -> pa.Array:
-    """Arrow reads plain times at once. One with an offset, or a faulty one, takes Python."""
+def _times(texts: list[str | None]) -> list[datetime | None]:
+    """msgspec reads the usual form at once, and Arrow turns an offset into UTC."""
     try:
-        return pa.array(texts, TEXT).cast(TIME)
-    except pa.ArrowInvalid:
-        return pa.array(map(parse_time, texts), TIME)
+        return msgspec.convert(texts, list[datetime | None])
+    except msgspec.ValidationError:
+        return list(map(parse_time, texts))
 
 
 COLUMNS: dict[str, dict[str, Column]] = {
