@@ -22,18 +22,19 @@ _STAND_INS = """
     );
     create or replace temp table stand_in_steps as
     select simulation_key as series, step, aligned, misaligned, weight
-    from step_tallies semi join stand_ins on step_tallies.simulation_key = stand_ins.series
+    from step_tallies semi join stand_ins on step_tallies.simulation_key = stand_ins.series;
+    create or replace temp table stand_in_gd (window_size bigint, series bigint, gd_mean double)
     """
 # Only GD follows the basis and the window, so the rest of simulation_scores is not made again.
-_RESCORED = f"""(
-    select *
+_MEMBERS = f"""(
     from (from sensitivity_members where {IN_RANGE}) as members
     left join stand_ins on members.scored_key = stand_ins.simulation_key
-    left join (
-        select series, round(favg(gd), 12) as gd_mean
-        from sliding_gd('stand_in_steps') group by series
-    ) using (series)
 )"""
+_STAND_IN_GD = """
+    insert into stand_in_gd
+    select gd_window(), series, round(favg(gd), 12)
+    from sliding_gd('stand_in_steps') group by series
+    """
 
 
 def sensitivity(session: Session) -> Table:
@@ -70,17 +71,26 @@ def _count_under_each_setting(session: Session) -> None:
         from {pooled(session, "simulation_scores")}
         """
     )
+    windows = sorted({*_WINDOWS, session.settings["window"]})
     write = "create or replace temp table sensitivity_cells as"
     for _ in session.batches():
         for place, basis in enumerate(_BASES):
             with session.using(basis=basis):
                 session.keep("step_tallies")
                 session.rows(_STAND_INS)
-                for window in sorted({*_WINDOWS, session.settings["window"]}):
+                for window in windows:
                     with session.using(window=window):
-                        session.rows(
-                            f"{write} select {place} as basis, {window} as window_size, * "
-                            f"from ({cells_sql(_RESCORED, ['gd_mean'])})"
-                        )
-                    write = "insert into sensitivity_cells"
+                        session.rows(_STAND_IN_GD)
+            session.rows(
+                f"""
+                {write} select
+                    {place} as basis, window_size, label, domain, task_key, is_flagged, gd_mean,
+                    sum(failures) as failures, sum(successes) as successes
+                from ({cells_sql(_MEMBERS, ["series"])})
+                cross join (select unnest({windows}) as window_size)
+                left join stand_in_gd using (window_size, series)
+                group by all
+                """
+            )
+            write = "insert into sensitivity_cells"
     session.rows("drop table sensitivity_members")

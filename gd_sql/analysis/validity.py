@@ -6,7 +6,6 @@ from dataclasses import replace
 from gd_sql.analysis import validity_words as words
 from gd_sql.analysis.pools import GROUP_LABELS, pooling_note, samples
 from gd_sql.analysis.scores import SCORES
-from gd_sql.analysis.sensitivity import sensitivity as sensitivity
 from gd_sql.analysis.shared import (
     left_out,
     scores_under_each_rule,
