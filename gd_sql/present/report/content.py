@@ -66,10 +66,13 @@ class Estimate(NamedTuple):
 
 
 class EstimateRow(NamedTuple):
+    """A row with a GD also says what share of its conversations or tasks have one."""
+
     link: Link
     note: str
     estimates: Sequence[Estimate]
     kind: str = ""
+    coverage: str = ""
 
 
 class Estimates(NamedTuple):

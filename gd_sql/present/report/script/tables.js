@@ -1,16 +1,18 @@
-// Keeps the tables whole: one that is too wide for its place shows each row as a block.
+// Keeps the tables whole: one that is too wide is set tighter, or else shows each row as a block.
 
 function fit(holder) {
   const table = holder.firstElementChild;
-  table.classList.remove("stacked");
-  if (table.offsetWidth <= holder.clientWidth) return;
+  for (const layout of ["", "tight"]) {
+    table.className = layout;
+    if (table.offsetWidth <= holder.clientWidth) return;
+  }
   const headings = [...table.tHead.lastElementChild.cells].map(
     (cell) => cell.title || cell.textContent,
   );
   for (const row of table.tBodies[0].rows) {
     for (const cell of row.cells) cell.dataset.label = headings[cell.cellIndex];
   }
-  table.classList.add("stacked");
+  table.className = "stacked";
 }
 
 export function setUpTables() {

@@ -16,7 +16,7 @@ _CAUSES_IN_SHORT = 3
 _RUNS_DRAWN = 12
 _MAX_DETAIL = 120
 # A part of a bar that is narrower has no room for its letters.
-_LABELLED_LENGTH = 0.07
+_LABELLED_LENGTH = 0.06
 
 
 def overall(records: list[Record]) -> Table:
@@ -30,17 +30,17 @@ def overall(records: list[Record]) -> Table:
 
 def commonest(totals: Table, evidence: Evidence) -> Bars | None:
     bars = [
-        _bar(cause, evidence.of_all("domain") | {"cause": cause}, count, share, totals.rows[0][1])
-        for cause, count, share in totals.rows[:_CAUSES_IN_SHORT]
+        _bar(row, evidence.of_all("domain") | {"cause": row["cause"]}, is_lettered=False)
+        for row in totals.first(_CAUSES_IN_SHORT).records()
     ]
     return Bars("", bars, is_compact=True) if bars else None
 
 
-def _bar(cause: str, filters: Filters, failures: int, share: float, most: int) -> Bar:
-    label = CAUSES[cause].label
+def _bar(row: Record, filters: Filters, *, is_lettered: bool = True) -> Bar:
+    label, failures = CAUSES[row["cause"]].label, row["failures"]
     described = link(filters, failures, f"{label}: {counted(failures, 'failure')}")
-    value = link(filters, failures, f"{failures:,} ({percent(share)})")
-    return Bar(label, value, [_segment(cause, failures / most, described)])
+    segment = (_segment if is_lettered else Segment)(row["cause"], row["share"], described)
+    return Bar(label, link(filters, failures, f"{failures:,} ({percent(row['share'])})"), [segment])
 
 
 def ranked(
@@ -54,7 +54,7 @@ def ranked(
         note = "" if cause in explained else CAUSES[cause].sentence
         explained.add(cause)
         note += details.get((row["group_name"], row["domain"], cause), "")
-        bar = _bar(cause, filters, row["failures"], row["share"], rows[0]["failures"])
+        bar = _bar(row, filters)
         bars.append(bar._replace(note=note.strip()))
     return Bars(f"Causes of {counted(total, 'failure')}", bars)
 

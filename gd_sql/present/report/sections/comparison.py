@@ -9,7 +9,7 @@ from gd_sql.analysis.cause_words import CAUSES
 from gd_sql.analysis.comparison import compare
 from gd_sql.analysis.comparison.sides import Pair, default_pairs
 from gd_sql.analysis.comparison.words import ALL_DOMAINS, points
-from gd_sql.analysis.phrases import listed
+from gd_sql.analysis.phrases import listed, percent
 from gd_sql.analysis.shared import counted
 from gd_sql.present.report import tables
 from gd_sql.present.report.content import (
@@ -151,7 +151,12 @@ def _moved_causes(rows: list[Record]) -> Iterator[Finding]:
 def _chart(verdict: Record, differences: list[Record], sides: Filters, reach: float) -> Estimates:
     rows = {row["measure"]: row for row in differences if row["domain"] == verdict["domain"]}
     estimates = [_difference(name, rows[measure], reach) for measure, name in NAMES.items()]
-    row = EstimateRow(link(sides, text="B minus A"), counted(verdict["tasks"], "task"), estimates)
+    row = EstimateRow(
+        link(sides, text="B minus A"),
+        counted(verdict["tasks"], "task"),
+        estimates,
+        coverage=percent(rows["gd_mean"]["coverage"] or 0),
+    )
     return Estimates(
         ["", *HEADINGS],
         [row],

@@ -5,7 +5,7 @@ from gd_sql.analysis import build_table
 from gd_sql.analysis.shared import settings_in_words
 from gd_sql.analysis.shown_gold import marked
 from gd_sql.present.report import tables
-from gd_sql.present.report.content import Linked, Section
+from gd_sql.present.report.content import Finding, Linked, Section
 from gd_sql.present.report.evidence import YES, Evidence
 from gd_sql.present.report.sections import curves
 from gd_sql.store.session import Session
@@ -65,22 +65,33 @@ def omissions(session: Session, evidence: Evidence) -> Section:
 
 
 def dynamics(session: Session, _: Evidence) -> Section:
+    effects, recovery = build_table(session, "dynamics"), build_table(session, "recovery")
     return Section(
         "dynamics",
         "Within a conversation",
         "Whether one wrong write leads to another, and whether the agent recovers.",
-        tables=_plain(session, "dynamics recovery error_by_turn"),
+        [Finding(table.answer) for table in (effects, recovery) if table.answer],
+        tables=[
+            *(tables.plain(table.answering("")) for table in (effects, recovery)),
+            *_plain(session, "error_by_turn"),
+        ],
         figures={"error_by_turn": "The share of writes that are misaligned, by turn."},
     )
 
 
 def sequence(session: Session) -> Section:
+    trend, points = build_table(session, "trend"), build_table(session, "sequence_curves")
+    plots = list(curves.sequence_plots(points))
+    findings = [Finding(trend.answer)]
+    if plots and (total := points.first(1).records()[0]["sequences"]) > len(plots):
+        findings.append(Finding(f"The {len(plots)} longest of {total:,} sequences are drawn."))
     return Section(
         "across-tasks",
         "Across tasks",
-        "Whether drift grows as a trial goes on, with the window sliding from task to task.",
-        charts=list(curves.sequence_plots(build_table(session, "sequence_curves"))),
-        tables=_plain(session, "trend"),
+        "Whether drift grows along a sequence: one trial of every task, in the order they ran.",
+        findings,
+        charts=plots,
+        tables=[tables.plain(trend.answering(""))],
         figures={"sequence": "GD and the omission rate across tasks, in order of start."},
     )
 

@@ -51,7 +51,8 @@ def ranking(session: Session, evidence: Evidence) -> Section:
         "Runs are ranked by success on the tasks that they share. "
         * has_rivals
         + "A band is a 95% interval: the "
-        "range that other tasks like these might give. A hollow point has too few that vary.",
+        "range that other tasks like these might give. A hollow point has none, because too few tasks "
+        "vary. A conversation with no write has no GD.",
         more_panels(len(domains)),
         panels,
         tables=[tables.plain(table.answering(""))],
@@ -136,12 +137,11 @@ def _row(row: Record, link_of: _Links) -> EstimateRow:
         estimate(name, measure, [row[measure + end] for end in ("", "_low", "_high")])
         for measure, name in NAMES.items()
     ]
-    if row["gd_mean"] is not None:
-        coverage = f", in the {percent(row['coverage'])} of conversations that have a GD"
-        estimates[2] = estimates[2]._replace(description=estimates[2].description + coverage)
     note = marks.get(row["success_rate_mark"], "") if row["rank"] else row["note"]
     kind = "apart" if not row["rank"] else "leading" if row["success_rate_mark"] else ""
-    return EstimateRow(link_of(row, row["group_name"]), note, estimates, kind)
+    return EstimateRow(
+        link_of(row, row["group_name"]), note, estimates, kind, percent(row["coverage"])
+    )
 
 
 def _other_rule(session: Session) -> dict[tuple[str, str | None], Record]:

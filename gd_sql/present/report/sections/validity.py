@@ -120,11 +120,15 @@ def under_the_other_rule(
 
 def _most_forgiven(session: Session, evidence: Evidence, rows: list[Record]) -> Finding:
     """Each group has a row under the exact rule, and then one under the effective rule."""
+
+    def gap(a: Record, b: Record) -> float:
+        return float(abs(a["total_drift"] - b["total_drift"]))
+
     pairs = [(a, b) for a, b in zip(rows[::2], rows[1::2], strict=True) if a["scored"]]
-    changed = [(a, b) for a, b in pairs if abs(a["total_drift"] - b["total_drift"]) > 1e-9]
+    changed = [(a, b) for a, b in pairs if gap(a, b) > 1e-9]
     if not changed:
         return Finding("Total drift is the same under both rules.")
-    exact, effective = max(changed, key=lambda ab: abs(ab[0]["misaligned"] - ab[1]["misaligned"]))
+    exact, effective = max(changed, key=lambda ab: gap(*ab) * ab[0]["scored"])
     filters = evidence.of_row(session.settings["by"], exact) | {"scored": YES}
     return Finding(
         f"The rule changes total drift in {len(changed):,} of {counted(len(pairs), 'group')}. "
