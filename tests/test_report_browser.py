@@ -328,6 +328,10 @@ def test_accessibility(chromium, page, width):
     axe = files(pytest.importorskip("axe_playwright_python")) / "axe.min.js"
     chromium.open(page, width=width).value(axe.read_text(encoding="utf-8"))
     chromium.value(UNFOLD)
+    # A table's later rows are like its first, and would take most of the time.
+    chromium.value(
+        "document.querySelectorAll('.table tr:nth-child(n + 3)').forEach((tr) => tr.remove())"
+    )
     check = """axe.run({ resultTypes: ["violations"] }).then(({ violations }) => violations
         .filter(({ impact }) => impact === "serious" || impact === "critical")
         .map(({ id, nodes }) => [id, nodes[0].html]))"""

@@ -51,8 +51,8 @@ def ranking(session: Session, evidence: Evidence) -> Section:
         "Runs are ranked by success on the tasks that they share. "
         * has_rivals
         + "A band is a 95% interval: the "
-        "range that other tasks like these might give. A hollow point has none, because too few tasks "
-        "vary. A conversation with no write has no GD.",
+        "range that other tasks like these might give. A hollow point has none, because too "
+        "few tasks vary. A conversation with no write has no GD.",
         more_panels(len(domains)),
         panels,
         tables=[tables.plain(table.answering(""))],
