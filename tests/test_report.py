@@ -10,7 +10,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from builders import WRITE, call, gold, order, run, say, simulation
+from builders import WRITE, call, gold, order, run, say, simulation, small_run
 from conftest import Lab
 from report_studies import HAND_OFF, cancel, load_small
 from scipy import stats
@@ -135,6 +135,17 @@ def test_a_conclusion_that_depends_on_the_rule_says_so(lab):
     assert "GD depends on the rule. It is lowest in errs here, but in slips under the eff" in page
     assert "It matters most in slips (retail): 12 misaligned writes and total drift 0.50" in page
     assert "depends on the rule: paired by task" in page
+
+
+def test_a_run_that_was_shown_the_gold_is_marked(lab):
+    helped = small_run(model="x")
+    helped["info"]["agent_info"]["implementation"] = "llm_agent_gt"
+    lab.load(helped, "helped.json")
+    lab.load(small_run(), "plain.json")
+    page = page_of(lab)
+    assert 'class="banner">helped: The agent was shown the gold' in page
+    assert "<span>helped (shown the gold)</span>" in page
+    assert data_of(page)["filters"]["run"]["words"] == {"helped": "helped (shown the gold)"}
 
 
 @pytest.mark.parametrize(

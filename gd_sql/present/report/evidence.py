@@ -78,6 +78,11 @@ class Evidence:
     def has_copies(self) -> bool:
         return len(self._sharing) > 1
 
+    def with_warnings(self, names: dict[str, str]) -> dict[str, str]:
+        """The names to show for some runs, and for each whose agent was shown the gold."""
+        shown_gold = (run.run_name for run in self.runs if run.was_shown_gold)
+        return names | {name: f"{names.get(name, name)} (shown the gold)" for name in shown_gold}
+
     def of_runs(self, runs: Sequence[Run], once: str | None = None) -> Filters:
         """The shortest filters that pick just these runs. `once` names the pool that they form."""
         filters: Filters = {"run": [run.run_name for run in runs]}

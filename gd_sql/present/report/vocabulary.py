@@ -14,7 +14,7 @@ _OUTCOMES = {
 def filters(evidence: Evidence, short_names: dict[str, dict[str, str]]) -> dict[str, Record]:
     """Each filter's label and the words for its values. Only links set those with no menu."""
     menus: dict[str, tuple[str, dict[str, str]]] = {
-        "run": ("Run", short_names["run"]),
+        "run": ("Run", evidence.with_warnings(short_names["run"])),
         "domain": ("Domain", {}),
         "task": ("Task", short_names["task"]),
         "outcome": ("Outcome", {"no_reward": "no reward"}),

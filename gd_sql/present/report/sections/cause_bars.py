@@ -103,11 +103,11 @@ def by_run(session: Session) -> Table:
     )
 
 
-def stacked(rows: list[Record]) -> list[Bars]:
+def stacked(rows: list[Record], evidence: Evidence) -> list[Bars]:
     runs = [list(own) for _, own in groupby(rows, lambda row: row["run_name"])]
     if len(runs) < 2:
         return []
-    bars = []
+    bars, labels = [], evidence.with_warnings({})
     for own in runs[:_RUNS_DRAWN]:
         name, failures = own[0]["run_name"], sum(row["failures"] for row in own)
         segments = []
@@ -116,6 +116,12 @@ def stacked(rows: list[Record]) -> list[Bars]:
             target = link({"run": name, "cause": row["cause"]}, row["failures"], text)
             segments.append(_segment(row["cause"], row["share"], target))
         text = f"{failures:,} of {own[0]['rewarded']:,} failed"
-        bars.append(Bar(name, link({"run": name, "outcome": "failure"}, failures, text), segments))
+        bars.append(
+            Bar(
+                labels.get(name, name),
+                link({"run": name, "outcome": "failure"}, failures, text),
+                segments,
+            )
+        )
     note = f"These are the {_RUNS_DRAWN} of {len(runs):,} runs that fail most often."
     return [Bars("Failures as a share of each run", bars, note=note * (len(runs) > _RUNS_DRAWN))]

@@ -33,7 +33,7 @@ def causes(session: Session, evidence: Evidence) -> Section:
         pool = rows[0]["group_name"], rows[0]["domain"]
         charts = [
             cause_bars.ranked(rows, evidence, explained, details),
-            *cause_bars.stacked(runs_of[pool]),
+            *cause_bars.stacked(runs_of[pool], evidence),
         ]
         panels.append(Panel(pool_name(session, *pool), charts=charts))
     shown = " ".join(column for column in table.shown if column != "example")
