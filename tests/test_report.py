@@ -49,6 +49,11 @@ def markdown(small):
     return (small.folder / "my report.md").read_text(encoding="utf-8")
 
 
+@pytest.fixture(scope="module")
+def page(small):
+    return page_of(small)
+
+
 def page_of(lab, **options):
     lab.report(lab.folder / "report.html", **options)
     return (lab.folder / "report.html").read_text(encoding="utf-8")
@@ -103,11 +108,26 @@ def test_the_markdown_has_the_numbers_worked_out_by_hand(markdown):
             assert row in markdown
 
 
-def test_the_page_says_all_that_the_markdown_says(small, markdown):
+def test_the_charts_draw_the_numbers(page):
+    def places(section, kind):
+        drawn = page.split(f'id="{section}"')[1].split("<details")[0]
+        return [float(left) for left in re.findall(rf'{kind}" style="\w+:([\d.]+)%', drawn)]
+
+    # Success, total drift, GD and omission: of after, and then of before.
+    assert places("best", "point") == [83.3, 16.7, 20, 20, 33.3, 66.7, 55, 50]
+    # +0.5, -0.5, -0.1875 and -0.3, on an axis from -0.5 to 0.5.
+    assert places("compare", "point") == [100, 0, 31.2, 20]
+    assert places("causes", "wrong_arguments") == [40, 16.7, 16.7]
+    # At GD 1, 3 of 4 failures are flagged and none of 6 successes. One success has GD 0.75.
+    roc = re.search('class="first" points="(.*?)"', page.split('id="validity"')[1])[1]
+    assert roc == "0,1000 0,250 167,250 1000,0"
+
+
+def test_the_page_says_all_that_the_markdown_says(page, markdown):
     def words(text):
         return re.findall(r"\d+\.\d+|[a-z]+", text.lower())
 
-    shown = Counter(words(page_of(small).split("<body>")[1].split("<dialog")[0]))
+    shown = Counter(words(page.split("<body>")[1].split("<dialog")[0]))
     said = Counter(words(re.sub(r"!\[.*|## Findings", "", markdown)))
     assert said - shown == Counter()
 
