@@ -11,6 +11,7 @@ import pytest
 from builders import WRITE, call, gold, run, save, simulation, small_run
 
 from gd_sql import InputError
+from gd_sql.ingest import memory
 from gd_sql.ingest.reading import value_end
 from gd_sql.ingest.reading.value_end import lenient_length, value_length
 
@@ -94,7 +95,8 @@ def test_an_empty_path_is_not_the_current_folder(lab, monkeypatch, path):
 
 
 @pytest.mark.parametrize(("calls", "size"), [(10, 5_000_000), (500, 200_000)])
-def test_huge_arguments_go_in(lab, calls, size):
+def test_huge_arguments_go_in(lab, monkeypatch, calls, size):
+    monkeypatch.setattr(memory, "_WORTH_BOUNDING_BYTES", 0)
     rng = random.Random(0)
     texts = (base64.b64encode(rng.randbytes(size * 3 // 4)).decode() for _ in range(calls))
     made = [call(WRITE, {"order_id": text}) for text in texts]
@@ -102,6 +104,12 @@ def test_huge_arguments_go_in(lab, calls, size):
     save(small_run(), lab.folder / "small.json")
     assert [each.simulations for each in lab.ingest(lab.folder, workers=1).runs] == [1, 3]
     assert lab.one(f"select count(*) from tool_calls where strlen(arguments) > {size}") == calls
+
+
+def test_huge_gold_that_many_simulations_take_from_their_task(lab, monkeypatch):
+    monkeypatch.setattr(memory, "_WORTH_BOUNDING_BYTES", 0)
+    lab.load(run([simulation() for _ in range(300)], [gold(WRITE, {"order_id": "x" * 10**6})]))
+    assert lab.one("select count(*) from gold_actions") == 300
 
 
 @pytest.mark.parametrize("measure", [value_length, lenient_length])

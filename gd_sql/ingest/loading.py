@@ -10,6 +10,7 @@ from duckdb import DuckDBPyConnection
 
 from gd_sql.ingest.assembling import StagedRun
 from gd_sql.ingest.formats import READER_VERSION
+from gd_sql.ingest.memory import bounded_memory
 from gd_sql.ingest.parts import filled
 from gd_sql.ingest.rows.arguments import gold_columns
 from gd_sql.ingest.rows.batches import Batch, rows_of
@@ -46,8 +47,9 @@ def write_runs(connection: DuckDBPyConnection, runs: Mapping[StagedRun, Row]) ->
         _show(connection, "staged_places", _places(runs, rows))
         _show(connection, "staged_simulations", rows_of(batches, ["simulations"])["simulations"])
         connection.execute(read_sql("load/place_simulations.sql"))
-        for chunk in filled(batches, [batch.size for batch in batches], _CHUNK_BYTES):
-            _load_chunk(connection, chunk)
+        with bounded_memory(connection, batches):
+            for chunk in filled(batches, [batch.size for batch in batches], _CHUNK_BYTES):
+                _load_chunk(connection, chunk)
         connection.execute("reset disabled_optimizers")
         connection.execute(f"set variable first_loaded_key = {first_key:d}")
         connection.execute(read_sql("load/complete_runs.sql"))

@@ -1,13 +1,14 @@
 """How much memory DuckDB may take while it loads."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from duckdb import DuckDBPyConnection
 
 from gd_sql.ingest.rows.batches import Batch, Extent
 from gd_sql.ingest.workers import default_workers
 
+_WORTH_BOUNDING_BYTES = 128 * 2**20
 _MAX_THREADS = 4
 _BYTES_PER_THREAD = 128 * 2**20
 _ROW_GROUP_ROWS = 32768
@@ -15,16 +16,19 @@ _ROW_GROUP_ROWS = 32768
 _COPIES_OF_A_ROW_GROUP = 4
 
 
-def bound_memory(connection: DuckDBPyConnection, batches: Iterable[Batch]) -> None:
-    """Unbounded, DuckDB keeps every page that it writes. Only very wide rows need more room."""
+@contextmanager
+def bounded_memory(connection: DuckDBPyConnection, batches: list[Batch]) -> Iterator[None]:
+    """Unbounded, DuckDB keeps every page that it writes. The wider the rows, the more it gets."""
+    if sum(batch.size for batch in batches) < _WORTH_BOUNDING_BYTES:
+        yield
+        return
     threads = min(default_workers(), _MAX_THREADS)
-    by_table = defaultdict(list)
-    for batch in batches:
-        for table, extent in batch.extents.items():
-            by_table[table].append(extent)
-    heaviest = sum(map(_heaviest_row_group, by_table.values()))
-    limit = max(threads, 2) * (_BYTES_PER_THREAD + _COPIES_OF_A_ROW_GROUP * heaviest)
+    tables = batches[0].extents
+    heaviest = sum(_heaviest_row_group([b.extents[table] for b in batches]) for table in tables)
+    limit = max(threads, 2) * max(_BYTES_PER_THREAD, _COPIES_OF_A_ROW_GROUP * heaviest)
     connection.execute(f"set threads = {threads}; set memory_limit = '{limit} bytes'")
+    yield
+    connection.execute("reset threads; reset memory_limit")
 
 
 def _heaviest_row_group(extents: list[Extent]) -> int:

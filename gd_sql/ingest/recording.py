@@ -8,7 +8,6 @@ from duckdb import DuckDBPyConnection
 from gd_sql.ingest.assembling import StagedRun
 from gd_sql.ingest.identity import stored_fingerprints
 from gd_sql.ingest.loading import Row, show_rows, source_columns, write_runs
-from gd_sql.ingest.memory import bound_memory
 from gd_sql.ingest.naming import name_runs
 from gd_sql.ingest.outcomes import IngestedRun
 from gd_sql.ingest.placing import KnownRun, Placement, Placer
@@ -49,7 +48,6 @@ def record(connection: DuckDBPyConnection, staged: list[StagedRun]) -> dict[Stag
             latest = max(datetime.now(UTC).replace(tzinfo=None), latest + _TICK)
             kept[place.run.run_id]["ingested_at"] = latest
     if loaded:
-        bound_memory(connection, {batch for run in loaded for batch in run.batches})
         write_runs(connection, {run: kept[place.run.run_id] for run, place in loaded.items()})
     _note_sources(connection, placements)
     return {
