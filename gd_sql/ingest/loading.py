@@ -1,7 +1,8 @@
 """Writing staged runs to the tables. The caller holds the transaction."""
 
 from array import array
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from itertools import repeat
 from typing import Any
 
@@ -23,7 +24,7 @@ Row = dict[str, Any]
 _SOLO_USER = "dummy_user"
 _AGENT_SHOWN_GOLD = "llm_agent_gt"
 # Batches are mapped into memory this much at a time.
-_CHUNK_BYTES = 192 * 2**20
+_CHUNK_BYTES = 160 * 2**20
 _TASK_TYPES = {"gold_hash": INTEGER, "preloaded_messages": INDEX}
 
 
@@ -44,22 +45,22 @@ def write_runs(connection: DuckDBPyConnection, runs: Mapping[StagedRun, Row]) ->
     if batches := list(dict.fromkeys(batch for run in runs for batch in run.batches)):
         # Staged rows have no statistics, so joins are run as written: the small side is second.
         connection.execute("set disabled_optimizers = 'join_order,build_side_probe_side'")
-        _show(connection, "staged_places", _places(runs, rows))
-        _show(connection, "staged_simulations", rows_of(batches, ["simulations"])["simulations"])
-        connection.execute(read_sql("load/place_simulations.sql"))
+        with _shown(
+            connection, rows_of(batches, ["simulations"]) | {"places": _places(runs, rows)}
+        ):
+            connection.execute(read_sql("load/place_simulations.sql"))
         with bounded_memory(connection, batches):
             for chunk in filled(batches, [batch.size for batch in batches], _CHUNK_BYTES):
                 _load_chunk(connection, chunk)
         connection.execute("reset disabled_optimizers")
         connection.execute(f"set variable first_loaded_key = {first_key:d}")
         connection.execute(read_sql("load/complete_runs.sql"))
-    for name in ("staged", "staged_places", *(f"staged_{table}" for table in COLUMNS)):
-        connection.unregister(name)
 
 
-def show_rows(connection: DuckDBPyConnection, name: str, rows: list[Row]) -> None:
-    """Let SQL read the rows under this name."""
-    _show(connection, name, pa.table(_as_columns(rows)))
+def execute_on_rows(connection: DuckDBPyConnection, rows: list[Row], sql: str) -> None:
+    """Run SQL that reads these rows as staged_rows."""
+    with _shown(connection, {"rows": pa.table(_as_columns(rows))}):
+        connection.execute(sql)
 
 
 def _as_columns(rows: list[Row]) -> dict[str, pa.Array]:
@@ -68,10 +69,9 @@ def _as_columns(rows: list[Row]) -> dict[str, pa.Array]:
 
 
 def _load_chunk(connection: DuckDBPyConnection, chunk: list[Batch]) -> None:
-    for table, rows in rows_of(chunk, list(COLUMNS)).items():
-        _show(connection, f"staged_{table}", rows)
-    for step in ("staged_facts", "call_meanings", "insert_rows"):
-        connection.execute(read_sql(f"load/{step}.sql"))
+    with _shown(connection, rows_of(chunk, list(COLUMNS))):
+        for step in ("staged_facts", "call_meanings", "insert_rows"):
+            connection.execute(read_sql(f"load/{step}.sql"))
 
 
 def _run_row(run: StagedRun, given: Row) -> Row:
@@ -137,19 +137,27 @@ def _insert_tasks(connection: DuckDBPyConnection, runs: Mapping[StagedRun, Row])
 
 def _insert(connection: DuckDBPyConnection, table: str, columns: dict[str, pa.Array]) -> None:
     if (rows := pa.table(columns)).num_rows:
-        _show(connection, "staged", rows)
-        connection.execute(f"insert into {table} by name select * from staged")
+        with _shown(connection, {"rows": rows}):
+            connection.execute(f"insert into {table} by name from staged_rows")
 
 
 class _Stream:
     """Arrow rows as a plain stream. Given a table, DuckDB would first import pyarrow.dataset."""
 
     def __init__(self, rows: pa.Table) -> None:
-        self._rows = rows
+        self.rows = rows
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        return self._rows.__arrow_c_stream__(requested_schema)
+        return self.rows.__arrow_c_stream__(requested_schema)
 
 
-def _show(connection: DuckDBPyConnection, name: str, rows: pa.Table) -> None:
-    connection.register(name, _Stream(rows))
+@contextmanager
+def _shown(connection: DuckDBPyConnection, tables: dict[str, pa.Table]) -> Iterator[None]:
+    """Let SQL read each table as staged_NAME for the length of a block."""
+    streams = {f"staged_{name}": _Stream(tables.pop(name)) for name in list(tables)}
+    for name, stream in streams.items():
+        connection.register(name, stream)
+    yield
+    for name, stream in streams.items():
+        connection.unregister(name)
+        del stream.rows  # DuckDB keeps the stream until the transaction ends.

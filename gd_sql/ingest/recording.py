@@ -7,7 +7,7 @@ from duckdb import DuckDBPyConnection
 
 from gd_sql.ingest.assembling import StagedRun
 from gd_sql.ingest.identity import stored_fingerprints
-from gd_sql.ingest.loading import Row, show_rows, source_columns, write_runs
+from gd_sql.ingest.loading import Row, execute_on_rows, source_columns, write_runs
 from gd_sql.ingest.naming import name_runs
 from gd_sql.ingest.outcomes import IngestedRun
 from gd_sql.ingest.placing import KnownRun, Placement, Placer
@@ -98,15 +98,16 @@ def _note_sources(connection: DuckDBPyConnection, placements: dict[StagedRun, Pl
         if place.status != "copy" and not place.is_loaded
     ]
     if relocated:
-        show_rows(connection, "staged_sources", relocated)
-        changes = ", ".join(f"{c} = staged_sources.{c}" for c in relocated[0] if c != "run_id")
-        connection.execute(
-            f"update runs set {changes} from staged_sources "
-            "where runs.run_id = staged_sources.run_id"
+        changes = ", ".join(f"{c} = staged_rows.{c}" for c in relocated[0] if c != "run_id")
+        execute_on_rows(
+            connection,
+            relocated,
+            f"update runs set {changes} from staged_rows where runs.run_id = staged_rows.run_id",
         )
-    show_rows(connection, "staged_sources", sources)
-    connection.execute(
-        "delete from run_sources where path in (select path from staged_sources) "
-        "or folder in (select folder::varchar from staged_sources);"
-        "insert into run_sources by name from staged_sources"
+    execute_on_rows(
+        connection,
+        sources,
+        "delete from run_sources where path in (select path from staged_rows) "
+        "or folder in (select folder::varchar from staged_rows);"
+        "insert into run_sources by name from staged_rows",
     )
