@@ -1,7 +1,7 @@
 """Cases that users of tau2-bench have met, each with its right value."""
 
 import pytest
-from builders import READ, WRITE, call, gold, order, run, say, simulation
+from builders import READ, WRITE, call, gold, graded, order, run, say, simulation
 from conftest import Lab
 
 RETURN, EXCHANGE = "return_delivered_order_items", "exchange_delivered_order_items"
@@ -105,8 +105,20 @@ def test_preloaded_history_counts_for_parity_alone(lab):
     document["tasks"][0]["initial_state"] = {"message_history": made["messages"][:7]}
     lab.load(document)
     for basis in ("writes", "calls", "turns"):
-        assert lab.rows("select step, gd from gd_steps", basis=basis) == [(1, 0)]
+        assert lab.rows("select step, message_index, gd from gd_steps", basis=basis) == [(1, 8, 0)]
     assert lab.one("select checks, checks_reproduced from reconciliation") == (2, 2)
+
+
+def test_the_database_check_is_held_against_the_writes_of_both_actors(lab):
+    due = [gold("apply_for_credit_card", {}, by="user")]
+    made = [simulation(call("apply_for_credit_card", {}, by="user"), reward=1), simulation()]
+    made = [graded(each, db_match=each["reward_info"]["reward"] == 1) for each in made]
+    lab.load(run(made, due, domain="banking_knowledge"))
+    lab.load(run(made, due, domain="telecom"))
+    assert lab.rows("select is_db_match, omitted, agrees from database_agreement order by 1") == [
+        (False, 1, True),
+        (True, 0, True),
+    ]
 
 
 def test_the_tool_that_hands_over_a_tool_is_a_write_whatever_checks_say(lab):
