@@ -18,7 +18,7 @@ _NOT_IN_THE_FIRST_RELEASE = ("leaderboard", "causes", "dynamics")
 def _arguments(name: str, db: Path) -> list[object]:
     out = db.with_suffix(".out")
     more: dict[str, list[object]] = {
-        "show": ["a-0000001"],
+        "show": ["a-0000000"],
         "compare": ["a", "b"],
         "query": ["from score_summary"],
         "export": ["--out", out / "export"],
