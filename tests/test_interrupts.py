@@ -19,6 +19,10 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX sig
 # Each takes about a minute. Inside the second's one function call, DuckDB looks for no signal.
 LONG_SCAN = "select count(*) from range(2e10::bigint) where hash(range) = 1"
 LONG_CALL = "select sleep_ms(100000)"
+SPILL = (
+    "set threads = 1; set memory_limit = '40MB';"
+    "create temp table large as select repeat(md5(range::varchar), 10) from range(200000)"
+)
 
 
 @contextmanager
@@ -40,6 +44,7 @@ def interrupted_afterwards(lab, *arguments):
         # The pipes close only once every worker has gone.
         assert process.communicate(timeout=30) == (b"", b"Interrupted.\n")
         assert process.returncode == 130
+        assert list(scratch.iterdir()) == []
     finally:
         process.kill()
 
@@ -49,8 +54,9 @@ def test_during_a_query(lab, sql):
     lab.load(small_run())
     gate = lab.folder / "gate"
     os.mkfifo(gate)
-    with interrupted_afterwards(lab, "query", f"from read_csv('{gate}'); {sql}"):
+    with interrupted_afterwards(lab, "query", f"{SPILL}; from read_csv('{gate}'); {sql}"):
         gate.write_text("opened\nby the query\n")
+        assert any((lab.folder / "scratch").iterdir())
         time.sleep(0.5)
 
 

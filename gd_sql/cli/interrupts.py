@@ -2,12 +2,15 @@
 
 import os
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-# Time to roll back and to remove scratch files. Leaving sooner is safe too, as a kill is.
-_SECONDS_TO_TIDY_UP = 0.7
+from gd_sql.store import drafts
+
+# Time to unwind and roll back. Leaving sooner is safe too, as a kill is.
+_SECONDS_TO_TIDY_UP = 0.5
 _STATUS = 128 + signal.SIGINT
 _leaving = threading.Lock()
 
@@ -21,6 +24,8 @@ def stopping_on_ctrl_c(*, may_be_stuck: bool) -> Iterator[None]:
         # A worker has this handler for a moment after it is forked.
         if os.getpid() == process and not pressed.is_set():
             pressed.set()
+            # Raised in a finaliser or a fork's hook, it would be printed and then ignored.
+            sys.unraisablehook = lambda _: None
             _leave_soon()
             raise KeyboardInterrupt
 
@@ -59,5 +64,6 @@ def _leave() -> None:
     with _leaving:
         try:
             os.write(2, b"Interrupted.\n")
+            drafts.remove_all()
         finally:
             os._exit(_STATUS)

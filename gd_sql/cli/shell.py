@@ -5,11 +5,11 @@ import shutil
 import signal
 import subprocess
 import sysconfig
-import tempfile
 from pathlib import Path
 
 from gd_sql.errors import GdSqlError
 from gd_sql.store.database import CATALOG
+from gd_sql.store.drafts import scratch_folder
 from gd_sql.store.quoting import literal
 
 
@@ -23,9 +23,9 @@ def run_shell(db: Path, setup: list[str]) -> int:
             "The DuckDB shell is not installed. Run `pip install duckdb-cli`, or see duckdb.org."
         )
     statements = [f"attach {literal(db.absolute())} as {CATALOG} (read_only)", f"use {CATALOG}"]
-    with tempfile.TemporaryDirectory(prefix="gd-sql-") as folder:
+    with scratch_folder() as folder:
         # A file, since a long selection would not fit on a Windows command line.
-        script = Path(folder, "setup.sql")
+        script = folder / "setup.sql"
         script.write_text(";\n".join([*statements, *setup]) + ";\n", encoding="utf-8")
         with subprocess.Popen([program, "-init", script]) as process:
             signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the shell's to handle.

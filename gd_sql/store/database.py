@@ -13,7 +13,7 @@ from duckdb import DuckDBPyConnection
 
 from gd_sql._version import __version__
 from gd_sql.errors import QueryError, WarehouseError
-from gd_sql.store.drafts import draft_folder
+from gd_sql.store.drafts import draft_folder, removed_afterwards
 from gd_sql.store.install import Installed, definitions_hash, install
 from gd_sql.store.quoting import literal, require_text
 
@@ -136,7 +136,7 @@ def _engine(path: Path | str) -> Iterator[DuckDBPyConnection]:
         # Otherwise a thread may finish a whole scan before it notices Ctrl-C.
         "scheduler_process_partial": "true",
     }
-    with duckdb.connect(config=dict(config)) as connection:
+    with removed_afterwards(spill), duckdb.connect(config=dict(config)) as connection:
         connection.execute(
             "set enable_progress_bar = false; set python_enable_replacements = false"
         )

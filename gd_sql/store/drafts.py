@@ -1,10 +1,34 @@
-"""A place to write files that get their real names only when whole."""
+"""Folders that must not outlive a command, such as those for files that are not yet whole."""
 
 import os
 import shutil
+import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
+
+_in_use: set[Path] = set()
+
+
+@contextmanager
+def removed_afterwards(folder: Path) -> Iterator[Path]:
+    _in_use.add(folder)
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+        _in_use.discard(folder)
+
+
+def scratch_folder() -> AbstractContextManager[Path]:
+    """A private folder in the system's temporary one, for files that never leave it."""
+    return removed_afterwards(Path(tempfile.mkdtemp(prefix="gd-sql-")))
+
+
+def remove_all() -> None:
+    """For a process that must end without unwinding."""
+    for folder in list(_in_use):
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 @contextmanager
@@ -16,7 +40,5 @@ def draft_folder(parent: Path, prefix: str) -> Iterator[Path]:
     """
     folder = parent / f"{prefix}{os.urandom(6).hex()}"
     folder.mkdir()
-    try:
+    with removed_afterwards(folder):
         yield folder
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
