@@ -254,6 +254,14 @@ def test_a_misspelt_field_is_not_harmless(lab):
     ]
 
 
+def test_a_very_long_value_is_compared_whole_and_shown_cut(lab):
+    long = "x" * 60_000
+    made = [simulation(call(WRITE, {"note": long + end})) for end in "ab"]
+    lab.load(run(made, [gold(WRITE, {"note": long + "a"})]))
+    [(sent, due)] = lab.rows("select call_value, gold_value from leaf_diffs")
+    assert sent != due and "xxx... (cut, " in sent and len(sent) < 1100
+
+
 def test_causes_opens_with_the_answer_and_names_a_conversation(study):
     assert said(study, "causes").startswith(
         'The commonest cause is "unwanted write", with 2 of 6 failures (33%). '

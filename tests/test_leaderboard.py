@@ -199,3 +199,12 @@ def test_many_runs_with_long_names_show_every_domains_best(lab):
     assert fits(printed) and fits(lab.cli("compare", *names[::3]).stdout)
     assert all(f"domain{number} 1 " in words(printed) for number in range(3))
     assert "These are the first 6 of each domain. `--all` lists all 36." in words(printed)
+
+
+def test_equal_success_is_ranked_by_the_lower_drift(lab):
+    lab.load(lettered("R" * 8 + "NNNN", model="a"), "idle.json")
+    lab.load(lettered("R" * 8 + "XXXX", model="b"), "overeager.json")
+    assert lab.rows("select group_name, rank from standings order by 1") == [
+        ("idle", 2),
+        ("overeager", 1),
+    ]

@@ -315,6 +315,7 @@ def test_causes(study):
         all~runs not_communicated 1 1/6 1 "42":~1                            new n4
         all~runs unexplained      1 1/6 1 -                                  new n6
     """, but="commonest_details example_run_id", by="domain")  # fmt: skip
+    assert study.rows("select distinct share from cause_summary") == [(1 / 3,)]
     check(study, "omissions_by_cause", """
         group_name outcome cause simulations omitted never_attempted share
         old failure wrong_arguments 1 1 0 1/3

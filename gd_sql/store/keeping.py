@@ -31,14 +31,15 @@ KEEPABLE = {
     "scoped_matches": Keepable("actor", "argument_forms"),
     "scoped_mismatches": Keepable("actor", "scoped_matches"),
     "scoped_pairings": Keepable("actor", "argument_forms scoped_matches"),
-    "scoped_diffs": Keepable("actor", "argument_forms scoped_pairings"),
+    "scoped_blame": Keepable("actor", "argument_forms scoped_pairings"),
+    "chosen_diffs": Keepable("rule actor", "argument_forms scoped_blame"),
     "write_matches": Keepable("rule actor", "scoped_matches"),
     "nearest_gold": Keepable("rule actor", "scoped_pairings"),
     "tool_demand": Keepable("rule actor"),
     "tool_tallies": Keepable("rule actor by", "simulation_status scoped_mismatches"),
     "database_agreement": Keepable("", "simulation_status scoped_mismatches"),
-    "argument_diffs": Keepable("rule actor", "simulation_status scoped_diffs"),
-    "traced_leaves": Keepable("rule actor", "scoped_diffs scoped_mismatches"),
+    "argument_diffs": Keepable("rule actor", "simulation_status chosen_diffs"),
+    "traced_leaves": Keepable("rule actor", "chosen_diffs scoped_mismatches"),
     "step_tallies": Keepable("rule actor basis", "scoped_matches"),
     "step_drift": Keepable("rule actor basis window", "scoped_matches"),
     "call_basis_gd": Keepable("rule actor window", "scoped_matches"),
@@ -48,7 +49,7 @@ KEEPABLE = {
     "wrong_argument_details": Keepable("", "argument_forms scoped_matches"),
     "failure_signs": Keepable("by", "simulation_status ordered_signs wrong_argument_details"),
     "failure_causes": Keepable("by", "simulation_status ordered_signs wrong_argument_details"),
-    "suspect_signs": Keepable("rule actor", "first_signs scoped_diffs database_agreement"),
+    "suspect_signs": Keepable("rule actor", "first_signs scoped_blame database_agreement"),
 }
 # The one kept view that sets simulations beside each other.
 _ACROSS_SIMULATIONS = "earlier_copies"

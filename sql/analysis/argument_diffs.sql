@@ -18,6 +18,5 @@ select
     diffs.gold_value,
     diffs.is_compared,
     diffs.is_harmless
-from scoped_diffs as diffs
-inner join scored_simulations as sims using (simulation_key)
-where is_chosen_scope(diffs.rule, diffs.actor);
+from chosen_diffs as diffs
+inner join scored_simulations as sims using (simulation_key);

@@ -34,7 +34,7 @@ scoped as (
         'same_wrong_argument' as suspicion,
         diffs.tool,
         diffs.argument
-    from scoped_diffs as diffs
+    from scoped_blame as diffs
     semi join omissions using (rule, actor, simulation_key, gold_index)
     where diffs.is_misaligned and diffs.is_compared
     union all

@@ -23,8 +23,7 @@ with distinct_diffs as (
             'gold_index': diffs.gold_index,
             'kind': diffs.kind
         }) as writes
-    from scoped_diffs as diffs
-    where is_chosen_scope(diffs.rule, diffs.actor)
+    from chosen_diffs as diffs
     group by all
 ),
 

@@ -6,7 +6,7 @@ with per_tool as (
     select
         simulation_key,
         tool || ' (' || listed(list(argument)) || ')' as described
-    from scoped_diffs
+    from scoped_blame
     where rule = 'effective' and actor = 'agent' and is_misaligned and is_attempt
     group by simulation_key, tool
 )

@@ -4,8 +4,9 @@
 -- whole_map: Each argument's JSON text, with equal values spelled alike.
 -- exact_form: A digest of each argument.
 -- unsorted_map: The arguments under the effective rule, before any list is sorted.
+-- unsorted_form: A digest of each of those.
 -- effective_form: A digest of each argument under the effective rule.
--- pieces: A digest of each value, however deep, to tell which of two wrong forms is closer.
+-- pieces: Digests of the first values, however deep, to tell which of two wrong forms is closer.
 create or replace view argument_forms as
 with distinct_arguments as (
     select
@@ -47,7 +48,8 @@ sorted as (
         case
             when has_equivalences then digests(sort_lists(unsorted_map, sorted_with))
             else exact_form
-        end as effective_form
+        end as effective_form,
+        case when has_equivalences then digests(unsorted_map) else exact_form end as unsorted_form
     from cut
 )
 
@@ -57,7 +59,9 @@ select
     whole_map,
     exact_form,
     unsorted_map,
+    unsorted_form,
     effective_form,
-    list_distinct(list_transform(string_split_regex(comparable, '[\[\]{},]+'), lambda p: hash(p)))
-        as pieces
+    list_distinct(list_transform(
+        string_split_regex(left(comparable, 10000), '[\[\]{},]+'), lambda p: hash(p)
+    )) as pieces
 from sorted;

@@ -4,50 +4,84 @@
 -- is_reproduced: Whether the recomputed verdict is the official one.
 -- is_write_check: Whether tau2 counts the action as a write, as it does every dispatcher.
 create or replace view check_parity as
--- Equal text passes whatever keys are compared, which spares parsing most arguments.
-with inexact as (
+-- Arguments can be large, so a pair holds only their hashes.
+with texts as not materialized (
     select
-        gold.simulation_key,
-        gold.gold_index,
-        gold.name,
-        gold.compare_args,
-        coalesce(gold.canonical_arguments, gold.arguments) as gold_text
-    from gold_actions as gold
-    anti join tool_calls as calls
-        on
-            gold.simulation_key = calls.simulation_key
-            and gold.name = calls.name
-            and coalesce(gold.canonical_arguments, gold.arguments)
-            = coalesce(calls.canonical_arguments, calls.arguments)
+        simulation_key,
+        name,
+        null as gold_index,
+        null::varchar[] as compare_args,
+        coalesce(canonical_arguments, arguments) as raw_text
+    from tool_calls
+    union all
+    select
+        simulation_key,
+        name,
+        gold_index,
+        compare_args,
+        coalesce(canonical_arguments, arguments) as raw_text
+    from gold_actions
 ),
 
+calls as (
+    select
+        simulation_key,
+        name,
+        hash(raw_text::varchar) as text_key
+    from texts
+    where gold_index is null
+),
+
+gold as (
+    select
+        * exclude (raw_text),
+        hash(raw_text::varchar) as text_key
+    from texts
+    where gold_index is not null
+),
+
+-- Equal text passes whatever keys are compared, which spares parsing most arguments.
 comparisons as (
     select
-        inexact.compare_args,
-        inexact.gold_text,
-        coalesce(calls.canonical_arguments, calls.arguments) as call_text,
-        list({ 'simulation_key': inexact.simulation_key, 'gold_index': inexact.gold_index })
-            as alike
-    from inexact
-    left join tool_calls as calls using (simulation_key, name)
+        gold.compare_args,
+        gold.text_key as gold_key,
+        calls.text_key as call_key,
+        list({ 'simulation_key': gold.simulation_key, 'gold_index': gold.gold_index }) as alike
+    from gold
+    anti join calls as equal_calls using (simulation_key, name, text_key)
+    left join calls using (simulation_key, name)
     group by all
 ),
 
-parsed as (
+needed as (
+    select unnest([call_key, gold_key]) as text_key from comparisons
+),
+
+distinct_texts as (
     select
-        *,
-        argument_map(call_text) as call_map,
-        argument_map(gold_text) as gold_map
-    from comparisons
+        hash(texts.raw_text::varchar) as text_key,
+        any_value(texts.raw_text) as raw_text
+    from texts
+    semi join needed on hash(texts.raw_text::varchar) = needed.text_key
+    group by all
+),
+
+forms as (
+    select
+        text_key,
+        digests(argument_map(raw_text)) as form
+    from distinct_texts
 ),
 
 judged as materialized (
     select
         alike,
-        call_text is not null
-        and differing_keys(call_map, gold_map, coalesce(compare_args, map_keys(call_map))) = []
+        made.form is not null
+        and differing_keys(made.form, due.form, coalesce(compare_args, map_keys(made.form))) = []
             as is_match
-    from parsed
+    from comparisons
+    inner join forms as due on comparisons.gold_key = due.text_key
+    left join forms as made on comparisons.call_key = made.text_key
 ),
 
 verdicts as (

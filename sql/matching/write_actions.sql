@@ -9,6 +9,7 @@
 -- benchmark: tau1 or tau2, whose equivalences differ.
 -- comparable: The tool's arguments, with equal values spelled alike.
 -- form_key: Identifies its row of argument_forms.
+-- written_key: Identifies its rows of argument_values.
 create or replace view write_actions as
 with actions as (
     select
@@ -66,6 +67,7 @@ select
     actions.* exclude (run_id),
     actions.requestor = 'assistant' or (actions.is_gold and write_tools.is_solo) as is_agents,
     write_tools.benchmark,
-    hash(actions.tool || write_tools.benchmark || actions.comparable) as form_key
+    hash(actions.tool || write_tools.benchmark || actions.comparable) as form_key,
+    hash(form_key, actions.name || actions.arguments) as written_key
 from actions
 inner join write_tools using (run_id, tool);
