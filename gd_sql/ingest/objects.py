@@ -30,7 +30,7 @@ _NAME = "conversations"
 
 
 def load_objects(
-    connection: DuckDBPyConnection, conversations: Any, tasks: Iterable[Any] | None = None
+    connection: DuckDBPyConnection, conversations: Any, tasks: Any = None
 ) -> list[int]:
     """Replace every run in `connection` by these. Returns their simulation keys, in their order.
 

@@ -2,7 +2,6 @@
 
 import codecs
 import os
-import tempfile
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from functools import cache
@@ -20,6 +19,7 @@ from gd_sql.ingest.sources import Source
 from gd_sql.ingest.staging import Stager, staging_faults_explained
 from gd_sql.ingest.workers import Submit, default_workers, local_workers
 from gd_sql.store import database
+from gd_sql.store.drafts import scratch_folder
 from gd_sql.store.runs import check_label, set_experiments
 
 if TYPE_CHECKING:
@@ -44,8 +44,7 @@ def ingest(
     sources, report.errors = discover(paths, _checked(encoding))
     with ExitStack() as stack:
         with staging_faults_explained():
-            spool = tempfile.TemporaryDirectory(prefix="gd-sql-", ignore_cleanup_errors=True)
-        folder = Path(stack.enter_context(spool))
+            folder = stack.enter_context(scratch_folder())
         # Workers come first, while this process has no threads and no warehouse open.
         submit = _start_workers(stack, sources, workers or default_workers(), scheduler)
         agenda = make_agenda(db, sources, recalls_encodings=not encoding)
