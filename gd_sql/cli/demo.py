@@ -1,6 +1,5 @@
 """The demo: synthetic runs taken through the whole pipeline."""
 
-import tempfile
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +9,7 @@ from gd_sql.analysis import build_table
 from gd_sql.cli.console import Printer
 from gd_sql.errors import GdSqlError
 from gd_sql.store import database
+from gd_sql.store.drafts import scratch_folder
 from gd_sql.warehouse import Warehouse
 
 _SYNTHETIC = "These runs are synthetic: a seeded script made their calls, not a model."
@@ -56,10 +56,10 @@ def load_runs(warehouse: Warehouse) -> None:
             raise GdSqlError(f"{warehouse.path} holds runs of yours. Name another file with --db.")
         warehouse.remove(*(run.run_id for run in earlier))
     # The files are not kept, or a later `ingest .` would pool them with real runs.
-    with tempfile.TemporaryDirectory(prefix="gd-sql-") as folder:
-        write_demo_runs(Path(folder))
+    with scratch_folder() as folder:
+        write_demo_runs(folder)
         for model in MODELS:
-            warehouse.ingest(sorted(Path(folder).glob(f"{model.name}_*")), experiment=model.name)
+            warehouse.ingest(sorted(folder.glob(f"{model.name}_*")), experiment=model.name)
 
 
 COMMANDS = (demo,)

@@ -1,7 +1,6 @@
 """Opening the sides of a comparison, which may be runs in a warehouse or results files."""
 
 import os
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +10,7 @@ from duckdb import DuckDBPyConnection
 from gd_sql.analysis.comparison.sides import Pair, Side, named_side, pairs_with
 from gd_sql.errors import InputError, QueryError
 from gd_sql.store import database
+from gd_sql.store.drafts import scratch_folder
 from gd_sql.store.runs import CHOSEN, RUN_TABLES, SIMULATION_TABLES, Run, all_runs
 from gd_sql.store.session import Options, Session, open_session
 
@@ -96,8 +96,8 @@ def _gather(target: DuckDBPyConnection, db: Path, names: Sequence[str], files: s
 def _ingested(path: str) -> Iterator[DuckDBPyConnection]:
     from gd_sql.ingest import pipeline
 
-    with tempfile.TemporaryDirectory(prefix="gd-sql-") as folder:
-        db = Path(folder, "side.duckdb")
+    with scratch_folder() as folder:
+        db = folder / "side.duckdb"
         report = pipeline.ingest(db, [path], None, 1, None, None)
         if report.errors:
             raise report.errors[0]
