@@ -1,7 +1,10 @@
 """The report's sections in order, and the two threads that make them."""
 
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 
 from gd_sql.analysis import build_table
 from gd_sql.analysis.pools import by_domain_unless_told
@@ -20,7 +23,6 @@ from gd_sql.present.report.sections.trust import trust
 from gd_sql.store.session import Session
 
 MOST_GROUPS = 16
-_ON_CONVERSATIONS = (causes, hot_spots, suspects, specimens, details.dynamics)
 _SUMMARY = ("best", "causes", "trust", "hot-spots", "suspect-tasks")
 _DETAILS = (
     *("headline", "reconciliation", "validity", "distribution", "omissions", "specimens"),
@@ -36,24 +38,13 @@ def empty_report(session: Session) -> Report:
 def build_report(
     session: Session, evidence: Evidence, baseline: str | None, explorer: Explorer | None = None
 ) -> Report:
-    """Most of the time goes in planning small queries, which DuckDB does on one core. So a second
-    thread makes the sections on groups, while this one reads the conversations for the rest.
-    """
-    with (twin := session.twin()).connection, ThreadPoolExecutor(1) as thread:
-        pending = thread.submit(_on_groups, twin, evidence, baseline)
-        try:
-            with by_domain_unless_told(session):
-                made = [make(session, evidence) for make in _ON_CONVERSATIONS]
-                if explorer:
-                    explorer.gather(session)
-                    rendering.prepare()
-        except BaseException:
-            twin.connection.interrupt()
-            raise
-        sections = {section.anchor: section for section in (*made, *pending.result())}
+    with _alongside(session, partial(_on_groups, evidence=evidence, baseline=baseline)) as pending:
+        made = _on_conversations(session, evidence, explorer)
+        on_groups, other = pending()
+        sections = {section.anchor: section for section in (*made, *on_groups)}
         if explorer:
-            explorer.add_audit(twin)
-        stated_once = left_out(twin)
+            explorer.add_audit(other)
+        stated_once = left_out(other)
     for section in sections.values():
         section.tables = [_without(linked, stated_once) for linked in section.tables]
     return Report(
@@ -66,6 +57,40 @@ def build_report(
         sections.get("compare"),
         opening.POOLED_DETAILS if _grouping_of_details(session) != session.settings["by"] else "",
     )
+
+
+@contextmanager
+def _alongside(
+    session: Session, make: Callable[[Session], list[Section]]
+) -> Iterator[Callable[[], tuple[list[Section], Session]]]:
+    """Yields a call that waits for the sections, and gives them with the session that made them.
+
+    In a small warehouse most of the time goes in planning queries, which DuckDB does on one core,
+    so they are made in a second thread. In a large one that would only score everything twice.
+    """
+    if session.is_large:
+        yield lambda: (make(session), session)
+        return
+    with (twin := session.twin()).connection, ThreadPoolExecutor(1) as thread:
+        pending = thread.submit(make, twin)
+        try:
+            yield lambda: (pending.result(), twin)
+        finally:
+            twin.connection.interrupt()
+
+
+def _on_conversations(
+    session: Session, evidence: Evidence, explorer: Explorer | None
+) -> list[Section]:
+    with by_domain_unless_told(session):
+        # The diffs come first, so that the causes read them and do not pair the writes again.
+        session.keep("scoped_diffs", "failure_signs", "simulation_scores", "tool_tallies")
+        makers = (causes, hot_spots, suspects, specimens, details.dynamics)
+        sections = [make(session, evidence) for make in makers]
+        if explorer:
+            explorer.gather(session)
+            rendering.prepare()
+    return sections
 
 
 def _on_groups(session: Session, evidence: Evidence, baseline: str | None) -> list[Section]:
