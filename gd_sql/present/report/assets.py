@@ -3,13 +3,13 @@
 import re
 from importlib.resources import files
 
-_STYLES = ("base", "marks", "charts", "tables", "transcript", "print")
+_STYLES = "base layout opening marks charts estimates tables list grid transcript print"
 _IMPORT = re.compile(r'^import [^;]* from "\./(\w+\.js)";\n', re.MULTILINE)
 _EXPORT = re.compile(r"^export ", re.MULTILINE)
 
 
 def style() -> str:
-    return "\n".join(_read("style", f"{name}.css") for name in _STYLES)
+    return "\n".join(_read("style", f"{name}.css") for name in _STYLES.split())
 
 
 def script() -> str:

@@ -49,6 +49,7 @@ class Explorer:
             "task_sets": transcripts.pack(sets),
             "chunks": [chunk._asdict() for chunk in chunks],
             "filters": vocabulary.filters(self._evidence, short),
+            "is_whole": len(rows) == self._index.total,
             "marks": vocabulary.marks(),
         }
         return Embedded(data, *self._notes(sum(len(chunk.ids) for chunk in chunks)))
@@ -57,10 +58,11 @@ class Explorer:
         total, listed = self._index.total, len(self._index.rows)
         list_note = (
             f"To stay small, this page lists {listed:,} of the {total:,} conversations, with a "
-            "share for every run and cause. So the counts here are lower than in the findings."
+            "share for every run and cause. That is no random sample, so take rates and counts "
+            "from the summary."
         )
         transcript_note = (
-            f"To stay small, this page holds the transcripts of {held:,} of the conversations that "
+            f"The page holds the transcripts of {held:,} of the conversations that "
             f"it lists and leaves out {listed - held:,}. Every run and cause keeps a share. The "
             "search reads only those held, and `gd-sql show` prints any other."
         )

@@ -12,7 +12,7 @@ async function unpack(packed) {
   ).json();
 }
 
-export const { filters, marks } = embedded;
+export const { filters, marks, is_whole: isWhole } = embedded;
 export const listing = await unpack(embedded.listing);
 export const rowById = new Map(listing.map((row) => [row.id, row]));
 

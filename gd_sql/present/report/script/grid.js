@@ -1,5 +1,5 @@
 // The grid of tasks by runs, one domain at a time, with a square for each trial.
-import { listing, markOf, marks, wordsFor } from "./data.js";
+import { isWhole, listing, markOf, marks, wordsFor } from "./data.js";
 import { byId, collator, fill, html } from "./dom.js";
 import { badge } from "./list.js";
 
@@ -36,8 +36,10 @@ function taskRow(domain, task, rows, runs) {
     "tr",
     {},
     html("th", { scope: "row" }, html("a", link, wordsFor("task", task))),
-    html("td", { class: "number quiet" }, `${failuresIn(rows)} of ${rows.length}`),
-    runs.map((run) => html("td", {}, byRun.get(run)?.map(square))),
+    isWhole && html("td", { class: "number quiet" }, `${failuresIn(rows)} of ${rows.length}`),
+    runs.map((run) =>
+      html("td", {}, byRun.has(run) && html("div", {}, byRun.get(run).map(square))),
+    ),
   );
 }
 
@@ -52,7 +54,7 @@ function gridTable(domain, rows) {
   };
   const headings = [
     html("th", { scope: "col" }, "Task"),
-    html("th", { scope: "col", class: "number" }, "Failed"),
+    isWhole && html("th", { scope: "col", class: "number" }, "Failed"),
     runs.map(runHeading),
   ];
   return html(

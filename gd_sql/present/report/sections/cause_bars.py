@@ -118,7 +118,7 @@ def stacked(rows: list[Record], evidence: Evidence) -> list[Bars]:
         text = f"{failures:,} of {own[0]['rewarded']:,} failed"
         bars.append(
             Bar(
-                labels.get(name, name),
+                labels.get(name) or name,
                 link({"run": name, "outcome": "failure"}, failures, text),
                 segments,
             )
