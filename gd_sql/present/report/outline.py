@@ -84,7 +84,7 @@ def _on_conversations(
 ) -> list[Section]:
     with by_domain_unless_told(session):
         # The diffs come first, so that the causes read them and do not pair the writes again.
-        session.keep("scoped_diffs", "failure_signs", "simulation_scores", "tool_tallies")
+        session.keep("argument_diffs", "failure_signs", "simulation_scores", "tool_tallies")
         makers = (causes, hot_spots, suspects, specimens, details.dynamics)
         sections = [make(session, evidence) for make in makers]
         if explorer:
