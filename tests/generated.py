@@ -9,7 +9,7 @@ from typing import Literal, get_args, get_origin
 
 from typer.models import OptionInfo
 
-from gd_sql.analysis import reference
+from gd_sql.analysis.overview import reference
 from gd_sql.cli.app import COMMANDS
 from gd_sql.cli.options import with_shared_options
 from gd_sql.present.formats import render

@@ -8,7 +8,7 @@ from builders import READ, WRITE, call, gold, graded, order, run, say, simulatio
 from conftest import Lab
 
 from gd_sql import QueryError
-from gd_sql.analysis.cause_words import CAUSES
+from gd_sql.analysis.words.causes import CAUSES
 
 HUMAN, BOOK, MODIFY = "transfer_to_human_agents", "book_reservation", "modify_pending_order_items"
 CARD, CASH = {"id": "card", "amount": 1}, {"id": "cash", "amount": 2}

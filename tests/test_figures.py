@@ -7,7 +7,7 @@ from matplotlib.colors import same_color
 from patterns import OTHER_WRITE, conversation, golds, one_write_each, worked_run
 from pytest import approx
 
-from gd_sql.analysis.lookup import find_simulation
+from gd_sql.analysis.conversations.lookup import find_simulation
 from gd_sql.errors import QueryError
 from gd_sql.present.figures import causes, comparing, drift, outcomes, specimen
 from gd_sql.present.figures.style import VERMILION

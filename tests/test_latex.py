@@ -9,7 +9,7 @@ from builders import save
 from conftest import Lab
 from lettered import lettered
 
-from gd_sql.present.latex import latex
+from gd_sql.present.latex.tables import latex
 from gd_sql.store.table import Table
 
 LONG = "WWMM_100%_&_" * 12

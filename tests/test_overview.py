@@ -6,7 +6,7 @@ import pytest
 from builders import READ, call, gold, order, run, save, say, simulation, small_run
 from conftest import Lab
 
-from gd_sql.analysis.phrases import listed, percent
+from gd_sql.analysis.words.phrases import listed, percent
 
 
 def lines_of(done):

@@ -8,8 +8,8 @@ from builders import READ, WRITE, call, gold, order, run, say, simulation
 from conftest import Lab
 
 from gd_sql import GdSqlError
-from gd_sql.analysis.conversation import conversations
-from gd_sql.analysis.lookup import find_other, find_simulation, passing_trials
+from gd_sql.analysis.conversations.lookup import find_other, find_simulation, passing_trials
+from gd_sql.analysis.conversations.records import conversations
 
 PEOPLE = "update_reservation_passengers"
 MARKUP = "<script>alert(1)</script> costs $5 & $6"

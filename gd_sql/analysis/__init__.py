@@ -10,19 +10,21 @@ from gd_sql.store.table import Table
 
 # Modules load on first use, since some need NumPy and SciPy.
 _MODULES = {
-    "inventory": "runs tools tool_types equivalences rejections",
-    "headline": "headline run_headlines",
-    "overview": "unscored reconciliation distribution omissions omissions_by_cause pass_k",
-    "leaderboard": "leaderboard",
-    "causes": "causes causes_by_domain leading_causes missed_harm",
-    "hot_spots": "hotspots tool_hotspots arguments",
-    "diagnosis": "specimens suspect_tasks disagreements",
-    "validity": "validity validity_side_by_side auc early_warning",
-    "sensitivity": "sensitivity",
-    "sequence": "trend sequence_steps",
-    "dynamics": "dynamics recovery error_by_turn",
-    "curves": "gd_histogram roc_curves sequence_curves tool_totals",
-    "audit": "audit_counts audit_findings",
+    "overview.inventory": "runs tools tool_types equivalences rejections",
+    "overview.headline": "headline run_headlines",
+    "overview.summary": (
+        "unscored reconciliation distribution omissions omissions_by_cause pass_k"
+    ),
+    "comparison.leaderboard": "leaderboard",
+    "diagnosis.causes": "causes causes_by_domain leading_causes missed_harm",
+    "diagnosis.hot_spots": "hotspots tool_hotspots arguments",
+    "diagnosis.leads": "specimens suspect_tasks disagreements",
+    "inference.validity": "validity validity_side_by_side auc early_warning",
+    "inference.sensitivity": "sensitivity",
+    "inference.sequence": "trend sequence_steps",
+    "inference.dynamics": "dynamics recovery error_by_turn",
+    "inference.curves": "gd_histogram roc_curves sequence_curves tool_totals",
+    "overview.audit": "audit_counts audit_findings",
 }
 TABLES = {name: module for module, names in _MODULES.items() for name in names.split()}
 

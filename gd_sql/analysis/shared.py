@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from gd_sql.analysis.glossary import plain
-from gd_sql.analysis.phrases import listed
+from gd_sql.analysis.words.glossary import plain
+from gd_sql.analysis.words.phrases import listed
 from gd_sql.store.runs import lacking_facts
 from gd_sql.store.session import Session
 from gd_sql.store.table import Table

@@ -14,8 +14,8 @@ from gd_sql.warehouse import Warehouse
 
 def leaderboard(*, warehouse: Warehouse, printer: Printer, options: Testing) -> None:
     """Rank the models or experiments of each domain, on the tasks that they share."""
-    from gd_sql.analysis.leaderboard import leaderboard as rank
-    from gd_sql.present.latex_leaderboard import latex_leaderboard
+    from gd_sql.analysis.comparison.leaderboard import leaderboard as rank
+    from gd_sql.present.latex.leaderboard import latex_leaderboard
     from gd_sql.present.leaderboard import details, domains_of, overview
 
     with warehouse.session(**options) as session:

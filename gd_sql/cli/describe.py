@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from gd_sql.analysis import build_table, shown_gold
-from gd_sql.analysis.audit import audit_findings
+from gd_sql.analysis.overview.audit import audit_findings
 from gd_sql.cli.console import Printer
 from gd_sql.cli.options import Parts, Scoring
 from gd_sql.warehouse import Warehouse

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from gd_sql.analysis import build_table, diagnosis
+from gd_sql.analysis import build_table
+from gd_sql.analysis.diagnosis import leads
 from gd_sql.analysis.shown_gold import marked
 from gd_sql.cli.console import Printer
 from gd_sql.cli.options import Parts, Scoring, Testing
@@ -66,9 +67,7 @@ def specimens(
     """The conversations that drift, worst loop first."""
     usual = None if printer.is_whole else _SPECIMENS_SHOWN
     with warehouse.session(**options) as session:
-        table = marked(
-            session, diagnosis.specimens(session, usual if limit is None else limit or None)
-        )
+        table = marked(session, leads.specimens(session, usual if limit is None else limit or None))
     (printer if limit is None else printer.whole()).tables(table)
 
 

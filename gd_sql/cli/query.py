@@ -30,7 +30,7 @@ def schema(
     printer: Printer,
 ) -> None:
     """List the tables and views, or show one's grain, columns and lineage."""
-    from gd_sql.analysis import reference
+    from gd_sql.analysis.overview import reference
 
     with warehouse.session() as session:
         table = reference.columns(session, relation) if relation else reference.relations(session)

@@ -4,7 +4,7 @@ import re
 import textwrap
 from collections.abc import Callable
 
-from gd_sql.analysis.glossary import heading, plain
+from gd_sql.analysis.words.glossary import heading, plain
 from gd_sql.present import text
 from gd_sql.store.table import Table
 

@@ -9,11 +9,11 @@ from datetime import date, time
 from decimal import Decimal
 from typing import Literal
 
-from gd_sql.analysis.glossary import plain
+from gd_sql.analysis.words.glossary import plain
 from gd_sql.present import text
 from gd_sql.present.cells import cells, numeric_columns, spanned_headings
 from gd_sql.present.grid import lay_out
-from gd_sql.present.latex import latex
+from gd_sql.present.latex.tables import latex
 from gd_sql.present.text import wrapped
 from gd_sql.store.spreadsheets import for_spreadsheet
 from gd_sql.store.table import Table

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from gd_sql.analysis.alignment import align, calls_of
-from gd_sql.analysis.conversation_words import Record
+from gd_sql.analysis.conversations.alignment import align, calls_of
+from gd_sql.analysis.conversations.words import Record
 from gd_sql.present.text import sparkline
 
 Tone = Literal["plain", "strong", "quiet", "good", "bad", "mark"]

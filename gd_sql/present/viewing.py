@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 
-from gd_sql.analysis.alignment import align
-from gd_sql.analysis.conversation import conversations
-from gd_sql.analysis.conversation_words import Record
-from gd_sql.analysis.lookup import find_other, find_simulation
+from gd_sql.analysis.conversations.alignment import align
+from gd_sql.analysis.conversations.lookup import find_other, find_simulation
+from gd_sql.analysis.conversations.records import conversations
+from gd_sql.analysis.conversations.words import Record
 from gd_sql.errors import QueryError
 from gd_sql.present.screen import COLUMNS
 from gd_sql.present.text import BLOCKS, printable, printable_lines, wrapped

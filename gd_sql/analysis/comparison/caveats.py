@@ -6,8 +6,8 @@ from typing import NamedTuple
 from gd_sql.analysis.comparison.differences import OTHER_RULE
 from gd_sql.analysis.comparison.sides import Pair, Side
 from gd_sql.analysis.comparison.words import ALL_DOMAINS, MEASURE_NAMES, Record
-from gd_sql.analysis.phrases import listed
 from gd_sql.analysis.shared import counted
+from gd_sql.analysis.words.phrases import listed
 from gd_sql.store.session import Session
 
 _SETTINGS = {

@@ -13,9 +13,9 @@ from gd_sql.analysis.comparison.words import (
     Record,
     table_of,
 )
-from gd_sql.analysis.phrases import listed
 from gd_sql.analysis.shared import counted
 from gd_sql.analysis.statistics.ratios import FEWEST_TASKS
+from gd_sql.analysis.words.phrases import listed
 from gd_sql.errors import QueryError
 from gd_sql.store.table import Table
 

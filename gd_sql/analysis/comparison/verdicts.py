@@ -6,10 +6,10 @@ import numpy as np
 
 from gd_sql.analysis.comparison.differences import SharedTasks
 from gd_sql.analysis.comparison.words import ALL_DOMAINS, Record, points
-from gd_sql.analysis.phrases import listed, percent
 from gd_sql.analysis.shared import counted
 from gd_sql.analysis.statistics.power import Plan, Sample, plan
 from gd_sql.analysis.statistics.resampling import ALPHA
+from gd_sql.analysis.words.phrases import listed, percent
 
 UNCLEAR = "no clear difference"
 TOO_FEW = "too few tasks"

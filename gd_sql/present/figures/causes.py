@@ -7,8 +7,8 @@ from typing import Any
 from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
-from gd_sql.analysis.cause_words import CAUSES
-from gd_sql.analysis.group_words import Record, group_of
+from gd_sql.analysis.words.causes import CAUSES
+from gd_sql.analysis.words.groups import Record, group_of
 from gd_sql.present.figures.groups import by_domain, group_names, listing, text_column
 from gd_sql.present.figures.style import (
     PALE,

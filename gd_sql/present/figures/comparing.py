@@ -7,10 +7,10 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from gd_sql.analysis import leaderboard as ranking
 from gd_sql.analysis.comparison import compare
+from gd_sql.analysis.comparison import leaderboard as ranking
 from gd_sql.analysis.comparison.sides import Side, default_pairs
-from gd_sql.analysis.group_words import Record
+from gd_sql.analysis.words.groups import Record
 from gd_sql.present.figures.groups import by_domain, listing, text_column
 from gd_sql.present.figures.style import (
     BLUE,

@@ -9,10 +9,10 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from gd_sql.analysis import curves, dynamics
-from gd_sql.analysis.group_words import Record, group_of
+from gd_sql.analysis.inference import curves, dynamics
 from gd_sql.analysis.pools import by_domain_unless_told
 from gd_sql.analysis.shared import POOLED
+from gd_sql.analysis.words.groups import Record, group_of
 from gd_sql.present.figures.groups import group_names, panel_titles
 from gd_sql.present.figures.style import (
     BLUE,

@@ -10,8 +10,8 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
-from gd_sql.analysis import curves
-from gd_sql.analysis.group_words import Record, group_of
+from gd_sql.analysis.inference import curves
+from gd_sql.analysis.words.groups import Record, group_of
 from gd_sql.present.figures.groups import panel_titles
 from gd_sql.present.figures.style import (
     BLUE,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from gd_sql.analysis.curves import GD_BINS
+from gd_sql.analysis.inference.curves import GD_BINS
 from gd_sql.present.report.evidence import (
     NO_DOMAIN,
     NO_TASK,

@@ -7,7 +7,7 @@ from functools import cache
 import jinja2
 from markupsafe import Markup, escape
 
-from gd_sql.analysis.glossary import plain
+from gd_sql.analysis.words.glossary import plain
 from gd_sql.present import formats, text
 from gd_sql.present.report import assets
 from gd_sql.present.report.content import Report

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import msgspec
 
-from gd_sql.analysis.alignment import align
-from gd_sql.analysis.conversation import conversations
-from gd_sql.analysis.lookup import passing_trials
+from gd_sql.analysis.conversations.alignment import align
+from gd_sql.analysis.conversations.lookup import passing_trials
+from gd_sql.analysis.conversations.records import conversations
 from gd_sql.present.report.evidence import Record
 from gd_sql.present.report.listing import Listing
 from gd_sql.store.session import Session

@@ -1,8 +1,8 @@
 """The words and symbols that the page's script shows for the codes in its data."""
 
-from gd_sql.analysis.audit import MEANINGS
-from gd_sql.analysis.cause_words import CAUSES
-from gd_sql.analysis.glossary import UNSCORED, plain
+from gd_sql.analysis.overview.audit import MEANINGS
+from gd_sql.analysis.words.causes import CAUSES
+from gd_sql.analysis.words.glossary import UNSCORED, plain
 from gd_sql.present.report.evidence import Evidence, Record
 
 _OUTCOMES = {

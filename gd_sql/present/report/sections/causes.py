@@ -4,9 +4,9 @@ from collections import defaultdict
 from itertools import groupby
 
 from gd_sql.analysis import build_table
-from gd_sql.analysis.cause_words import CAUSES
 from gd_sql.analysis.shared import pool_name
 from gd_sql.analysis.shown_gold import marked
+from gd_sql.analysis.words.causes import CAUSES
 from gd_sql.present.report import tables
 from gd_sql.present.report.content import Finding, Linked, Panel, Section
 from gd_sql.present.report.evidence import YES, Evidence, Filters, Record, link, reading

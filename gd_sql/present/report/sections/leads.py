@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from gd_sql.analysis import build_table, diagnosis
+from gd_sql.analysis import build_table
+from gd_sql.analysis.diagnosis import leads
 from gd_sql.analysis.shown_gold import marked
 from gd_sql.present.report import tables
 from gd_sql.present.report.content import Finding, Section
@@ -34,7 +35,7 @@ def suspects(session: Session, evidence: Evidence) -> Section:
 
 
 def specimens(session: Session, evidence: Evidence) -> Section:
-    table = marked(session, diagnosis.specimens(session, SPECIMENS))
+    table = marked(session, leads.specimens(session, SPECIMENS))
     rows = table.records()
     evidence.featured += [conversation_id(row["run_id"], row["simulation_id"]) for row in rows]
     [(total,)] = session.rows("select count(*) from simulation_scores where misaligned > 0")

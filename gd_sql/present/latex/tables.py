@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from gd_sql.present import text
 from gd_sql.present.cells import WORD_WIDTH, cells, headings, numeric_columns, stacked
-from gd_sql.present.latex_fitting import (
+from gd_sql.present.latex.fitting import (
     POWER,
     Column,
     fitted,
@@ -14,7 +14,7 @@ from gd_sql.present.latex_fitting import (
     panels_of,
     widths_of,
 )
-from gd_sql.present.latex_pieces import (
+from gd_sql.present.latex.pieces import (
     FOOTNOTE,
     LONGEST_NAME,
     Font,

@@ -1,7 +1,7 @@
 """Plain words for column names and for codes. The terminal, LaTeX and the report share them."""
 
-from gd_sql.analysis.cause_words import CAUSES, MISTAKES
 from gd_sql.analysis.scores import SCORES
+from gd_sql.analysis.words.causes import CAUSES, MISTAKES
 
 # A column that is not here is headed by its name, with spaces.
 _HEADINGS = SCORES | {

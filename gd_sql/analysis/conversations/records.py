@@ -2,9 +2,8 @@
 
 from collections import defaultdict
 
-from gd_sql.analysis import conversation_labels as labels
-from gd_sql.analysis import conversation_words as words
-from gd_sql.analysis.conversation_words import Record
+from gd_sql.analysis.conversations import labels, words
+from gd_sql.analysis.conversations.words import Record
 from gd_sql.analysis.shared import settings_in_words
 from gd_sql.store.session import Session
 

@@ -4,9 +4,9 @@ import re
 from typing import Any
 
 from gd_sql.analysis import shown_gold
-from gd_sql.analysis.cause_words import CAUSES, explain
-from gd_sql.analysis.glossary import plain
-from gd_sql.analysis.phrases import listed
+from gd_sql.analysis.words.causes import CAUSES, explain
+from gd_sql.analysis.words.glossary import plain
+from gd_sql.analysis.words.phrases import listed
 
 Record = dict[str, Any]
 

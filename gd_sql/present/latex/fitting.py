@@ -5,7 +5,7 @@ from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from gd_sql.present.cells import stacked
-from gd_sql.present.latex_pieces import FOOTNOTE, SCRIPT, SMALL, TEXT_WIDTH, Font
+from gd_sql.present.latex.pieces import FOOTNOTE, SCRIPT, SMALL, TEXT_WIDTH, Font
 
 POWER = re.compile(r"e(-\d+)$")
 

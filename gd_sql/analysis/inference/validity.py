@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from gd_sql.analysis import validity_words as words
+from gd_sql.analysis.inference import validity_words as words
 from gd_sql.analysis.pools import GROUP_LABELS, pooling_note, samples
 from gd_sql.analysis.scores import SCORES
 from gd_sql.analysis.shared import (

@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from gd_sql.analysis.cause_words import MISTAKES
-from gd_sql.analysis.phrases import listed
 from gd_sql.analysis.shared import counted, left_out, settings_in_words
+from gd_sql.analysis.words.causes import MISTAKES
+from gd_sql.analysis.words.phrases import listed
 from gd_sql.store.session import Session
 from gd_sql.store.table import Table
 

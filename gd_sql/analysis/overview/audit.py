@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from gd_sql.analysis.glossary import UNSCORED
-from gd_sql.analysis.phrases import listed
+from gd_sql.analysis.words.glossary import UNSCORED
+from gd_sql.analysis.words.phrases import listed
 from gd_sql.store.session import Session
 from gd_sql.store.table import Row, Table
 

@@ -2,8 +2,8 @@
 
 from collections import Counter, defaultdict
 
-from gd_sql.analysis.glossary import plain
-from gd_sql.analysis.phrases import listed, percent
+from gd_sql.analysis.words.glossary import plain
+from gd_sql.analysis.words.phrases import listed, percent
 from gd_sql.store.session import Session
 
 Causes = Counter[str]

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 
-from gd_sql.analysis.leading_causes import causes_by_domain, leading
+from gd_sql.analysis.diagnosis.cause_totals import causes_by_domain, leading
 from gd_sql.analysis.shared import (
     counted,
     scores_under_each_rule,

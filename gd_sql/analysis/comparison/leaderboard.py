@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from gd_sql.analysis.comparison.words import DIRECTIONS, table_of
-from gd_sql.analysis.phrases import listed, percent
 from gd_sql.analysis.shared import counted, left_out, settings_in_words
 from gd_sql.analysis.statistics.paired import changes_between, holm, swap_test
 from gd_sql.analysis.statistics.ratios import mean_of_tasks
 from gd_sql.analysis.statistics.resampling import ALPHA, Resampling
+from gd_sql.analysis.words.phrases import listed, percent
 from gd_sql.store.runs import Run
 from gd_sql.store.session import Session
 from gd_sql.store.table import Table

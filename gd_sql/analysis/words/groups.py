@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from gd_sql.analysis.phrases import listed
+from gd_sql.analysis.words.phrases import listed
 
 Record = dict[str, Any]
 

@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 from itertools import groupby
 
-from gd_sql.analysis.cause_words import CAUSES
-from gd_sql.analysis.examples import show_arguments
-from gd_sql.analysis.phrases import listed, percent
+from gd_sql.analysis.diagnosis.examples import show_arguments
 from gd_sql.analysis.shared import counted, left_out
 from gd_sql.analysis.statistics.ratios import Estimate, ratio_of_sums
 from gd_sql.analysis.statistics.resampling import Resampling
+from gd_sql.analysis.words.causes import CAUSES
+from gd_sql.analysis.words.phrases import listed, percent
 from gd_sql.store.session import Session
 from gd_sql.store.table import Row, Table
 

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
-from gd_sql.analysis.glossary import heading
-from gd_sql.analysis.phrases import listed, percent
 from gd_sql.analysis.shared import left_out, scores_under_each_rule, settings_in_words
+from gd_sql.analysis.words.glossary import heading
+from gd_sql.analysis.words.phrases import listed, percent
 from gd_sql.store.session import Session
 from gd_sql.store.table import Table
 

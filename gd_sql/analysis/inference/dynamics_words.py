@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from gd_sql.analysis.group_words import Record, named
-from gd_sql.analysis.phrases import listed, percent
 from gd_sql.analysis.statistics.ratios import Estimate
+from gd_sql.analysis.words.groups import Record, named
+from gd_sql.analysis.words.phrases import listed, percent
 from gd_sql.store.session import Session
 from gd_sql.store.table import Row, Table
 

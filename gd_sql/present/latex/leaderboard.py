@@ -2,9 +2,9 @@
 
 import re
 
-from gd_sql.analysis.leaderboard import Standing
+from gd_sql.analysis.comparison.leaderboard import Standing
 from gd_sql.present import text
-from gd_sql.present.latex_pieces import (
+from gd_sql.present.latex.pieces import (
     FOOTNOTE,
     LONGEST_NAME,
     SCRIPT,

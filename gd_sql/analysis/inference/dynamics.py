@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gd_sql.analysis import dynamics_words as words
-from gd_sql.analysis.dynamics_words import ALL_DOMAINS
+from gd_sql.analysis.inference import dynamics_words as words
+from gd_sql.analysis.inference.dynamics_words import ALL_DOMAINS
 from gd_sql.analysis.pools import GROUP_LABELS, by_domain_unless_told, pooling_note, rows_of_arrays
 from gd_sql.analysis.shared import left_out, settings_in_words, under_each_rule
 from gd_sql.analysis.statistics.ratios import Estimate, ratio_of_sums

@@ -1,0 +1,1 @@
+"""Single conversations: finding one, labelling its calls, and aligning it with another."""

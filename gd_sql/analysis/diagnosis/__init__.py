@@ -1,0 +1,1 @@
+"""What goes wrong and where: causes, hot spots, specimens and suspect tasks."""

@@ -1,0 +1,1 @@
+"""The wording that all outputs share. Nothing here reads a warehouse."""
