@@ -50,5 +50,5 @@ def score_objects(
 def _warehouse(process: int) -> DuckDBPyConnection:
     """Made once for each process, since a forked one cannot use its parent's."""
     closing = ExitStack()
-    atexit.register(lambda: os.getpid() == process and closing.close())
+    atexit.register(lambda: closing.close() if os.getpid() == process else None)
     return closing.enter_context(database.in_memory())

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from gd_sql.analysis.shared import POOLED
+from gd_sql.analysis.words.groups import POOLED
 from gd_sql.store.session import Session
 from gd_sql.store.table import Table
 

@@ -7,11 +7,11 @@ import typer
 
 from gd_sql.analysis import build_table
 from gd_sql.analysis.diagnosis import leads
+from gd_sql.analysis.pools import pooled_domains
 from gd_sql.analysis.shown_gold import marked
 from gd_sql.cli.console import Printer
 from gd_sql.cli.options import Parts, Scoring, Testing
 from gd_sql.present.formats import DATA_FORMATS
-from gd_sql.store.session import Session
 from gd_sql.warehouse import Warehouse
 
 _SPECIMENS_SHOWN = 20
@@ -26,7 +26,7 @@ def causes(part: Parts = None, *, warehouse: Warehouse, printer: Printer, option
     """
     with warehouse.session(**options) as session:
         split = ["causes_by_domain", "leading_causes"]
-        is_split = printer.is_short and _has_pools(session)
+        is_split = printer.is_short and bool(pooled_domains(session))
         usual, others = (split, ["causes"]) if is_split else (["causes"], split)
         printer.parts(
             partial(build_table, session),
@@ -45,7 +45,7 @@ def hotspots(
     """
     for_people = {} if printer.style in DATA_FORMATS else {"hotspots": "tool_hotspots"}
     with warehouse.session(**options) as session:
-        is_pooled = printer.is_short and not part and _has_pools(session)
+        is_pooled = printer.is_short and not part and bool(pooled_domains(session))
         with session.using(by="domain" if is_pooled else session.settings["by"]):
             printer.parts(
                 lambda name: build_table(session, for_people.get(name, name)),
@@ -81,12 +81,6 @@ def suspects(
     with warehouse.session(**options) as session:
         build = partial(build_table, session)
         printer.parts(build, part, ("suspect_tasks", "missed_harm"), others=("disagreements",))
-
-
-def _has_pools(session: Session) -> bool:
-    """Whether some domain has several experiments, and the user did not say how to group them."""
-    groups = {(run.experiment, run.domain) for run in session.runs if run.domain}
-    return "by" not in session.options and len(groups) > len({domain for _, domain in groups})
 
 
 COMMANDS = (causes, hotspots, specimens, suspects)

@@ -8,8 +8,8 @@ from typing import Annotated
 import typer
 
 from gd_sql.analysis import build_table
-from gd_sql.analysis.shared import counted, left_out
-from gd_sql.analysis.words.phrases import listed
+from gd_sql.analysis.notes import left_out
+from gd_sql.analysis.words.phrases import counted, listed
 from gd_sql.cli.console import Printer, remark, say
 from gd_sql.cli.options import Parts, Selection
 from gd_sql.errors import GdSqlError

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from gd_sql.analysis.shared import counted, left_out
-from gd_sql.analysis.words.phrases import listed
+from gd_sql.analysis.notes import left_out
+from gd_sql.analysis.words.phrases import counted, listed
 from gd_sql.cli.console import say
 from gd_sql.cli.options import Testing
 from gd_sql.warehouse import Warehouse

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from gd_sql.analysis import build_table
+from gd_sql.analysis.pools import by_domain_unless_told, pooled_domains
 from gd_sql.cli.console import Printer
 from gd_sql.cli.options import Parts, Testing
 from gd_sql.present.formats import DATA_FORMATS
@@ -17,8 +18,6 @@ def stats(part: Parts = None, *, warehouse: Warehouse, printer: Printer, options
 
     Parts: auc (the one in CSV and JSON), validity, early_warning; on request sensitivity.
     """
-    from gd_sql.analysis.pools import by_domain_unless_told, pooled_domains  # Loads NumPy.
-
     is_screen = printer.is_short and not part
     with warehouse.session(**options) as session:
 

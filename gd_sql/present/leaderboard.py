@@ -4,8 +4,9 @@ from dataclasses import replace
 from itertools import groupby
 from statistics import fmean
 
-from gd_sql.analysis.comparison.leaderboard import MEASURES, NO_DOMAIN, Standing
-from gd_sql.analysis.shared import counted
+from gd_sql.analysis.comparison.leaderboard import MEASURES, Standing
+from gd_sql.analysis.words.groups import NO_DOMAIN
+from gd_sql.analysis.words.phrases import counted
 from gd_sql.present import text
 from gd_sql.store.table import Row, Table
 

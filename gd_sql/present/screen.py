@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from gd_sql.analysis.shared import counted
 from gd_sql.analysis.words.glossary import plain
+from gd_sql.analysis.words.phrases import counted
 from gd_sql.present.grid import Grid, clipped, lay_out
 from gd_sql.present.names import shortened
 from gd_sql.present.text import PROSE_WIDTH, printable

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from gd_sql.analysis.conversations.alignment import align, calls_of
-from gd_sql.analysis.conversations.words import Record
 from gd_sql.present.text import sparkline
+from gd_sql.store.table import Record
 
 Tone = Literal["plain", "strong", "quiet", "good", "bad", "mark"]
 

@@ -7,12 +7,12 @@ from pathlib import Path
 from gd_sql.analysis.conversations.alignment import align
 from gd_sql.analysis.conversations.lookup import find_other, find_simulation
 from gd_sql.analysis.conversations.records import conversations
-from gd_sql.analysis.conversations.words import Record
 from gd_sql.errors import QueryError
 from gd_sql.present.screen import COLUMNS
 from gd_sql.present.text import BLOCKS, printable, printable_lines, wrapped
 from gd_sql.present.transcript import Line, side_by_side, transcript
 from gd_sql.store.session import Options, Session, open_session
+from gd_sql.store.table import Record
 
 _MARGIN = 15
 # Text keeps the notebook's own colour, and tints are see-through, so that dark themes work too.

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 Row = tuple[Any, ...]
+Record = dict[str, Any]
 
 _LABELS = ("group_name", "domain", "rule", "score")
 _SQL_TYPES = {str: "VARCHAR", int: "BIGINT", float: "DOUBLE", bool: "BOOLEAN"}
@@ -63,7 +64,7 @@ class Table:
         rows = [row + values(row) for row in self.rows]
         return Table((*self.columns, *types), (*self.types, *types.values()), rows)
 
-    def records(self) -> list[dict[str, Any]]:
+    def records(self) -> list[Record]:
         return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
 
     def for_reading(self, plain: Callable[[str, str], str] = lambda _, code: code) -> "Table":
@@ -118,3 +119,10 @@ def with_notes_once(tables: Iterable[Table]) -> list[Table]:
         unrepeated.append(replace(table, notes=[note for note in table.notes if note not in said]))
         said.update(table.notes)
     return unrepeated
+
+
+def table_of(records: Iterable[Record], columns: dict[str, str]) -> Table:
+    """`columns` maps names, several at a time with spaces between, to their type."""
+    types = {name: sql_type for names, sql_type in columns.items() for name in names.split()}
+    rows = [tuple(record.get(name) for name in types) for record in records]
+    return Table(tuple(types), tuple(types.values()), rows)

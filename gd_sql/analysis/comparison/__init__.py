@@ -9,11 +9,11 @@ from gd_sql.analysis.comparison.caveats import caveats
 from gd_sql.analysis.comparison.differences import differences, shared_tasks
 from gd_sql.analysis.comparison.sides import Pair, set_sides
 from gd_sql.analysis.comparison.verdicts import TOO_FEW, UNCLEAR, answer, verdicts
-from gd_sql.analysis.comparison.words import Record, points, table_of
-from gd_sql.analysis.shared import left_out, settings_in_words
+from gd_sql.analysis.notes import left_out, settings_in_words
+from gd_sql.analysis.words.phrases import points
 from gd_sql.errors import QueryError
 from gd_sql.store.session import Session
-from gd_sql.store.table import Table
+from gd_sql.store.table import Record, Table, table_of
 
 _DEFAULT_DETECT = 0.05
 _SMALLEST_DETECT = 0.001

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from gd_sql.analysis.comparison.differences import OTHER_RULE
+from gd_sql.analysis.comparison.measures import MEASURE_NAMES
 from gd_sql.analysis.comparison.sides import Pair, Side
-from gd_sql.analysis.comparison.words import ALL_DOMAINS, MEASURE_NAMES, Record
-from gd_sql.analysis.shared import counted
-from gd_sql.analysis.words.phrases import listed
+from gd_sql.analysis.rules import OTHER_RULE
+from gd_sql.analysis.words.groups import ALL_DOMAINS
+from gd_sql.analysis.words.phrases import counted, listed
 from gd_sql.store.session import Session
+from gd_sql.store.table import Record
 
 _SETTINGS = {
     "user_model": "user model",

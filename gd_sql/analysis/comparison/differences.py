@@ -6,13 +6,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from gd_sql.analysis.comparison.measures import DIRECTIONS
 from gd_sql.analysis.comparison.sides import Pair
-from gd_sql.analysis.comparison.words import ALL_DOMAINS, DIRECTIONS, Record
+from gd_sql.analysis.rules import OTHER_RULE
 from gd_sql.analysis.statistics.paired import holm, paired_difference
 from gd_sql.analysis.statistics.resampling import ALPHA, Floats, Resampling
+from gd_sql.analysis.words.groups import ALL_DOMAINS
 from gd_sql.store.session import Session
-
-OTHER_RULE = {"exact": "effective", "effective": "exact"}
+from gd_sql.store.table import Record
 
 _NUMBERS = [f"{name}_{side}" for name in (*DIRECTIONS, "rewarded") for side in "ab"]
 # A difference of this size depends on the rule if the other rule leaves less than half of it.

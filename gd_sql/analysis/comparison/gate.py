@@ -6,18 +6,12 @@ from itertools import groupby
 from typing import NamedTuple
 
 from gd_sql.analysis.comparison import Comparison
-from gd_sql.analysis.comparison.words import (
-    ALL_DOMAINS,
-    DIRECTIONS,
-    MEASURE_NAMES,
-    Record,
-    table_of,
-)
-from gd_sql.analysis.shared import counted
+from gd_sql.analysis.comparison.measures import DIRECTIONS, MEASURE_NAMES
 from gd_sql.analysis.statistics.ratios import FEWEST_TASKS
-from gd_sql.analysis.words.phrases import listed
+from gd_sql.analysis.words.groups import ALL_DOMAINS
+from gd_sql.analysis.words.phrases import counted, listed
 from gd_sql.errors import QueryError
-from gd_sql.store.table import Table
+from gd_sql.store.table import Record, Table, table_of
 
 PASSED, WORSE, UNDECIDED = 0, 3, 4
 

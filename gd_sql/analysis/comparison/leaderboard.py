@@ -8,20 +8,19 @@ from typing import Any
 
 import numpy as np
 
-from gd_sql.analysis.comparison.words import DIRECTIONS, table_of
-from gd_sql.analysis.shared import counted, left_out, settings_in_words
+from gd_sql.analysis.comparison.measures import DIRECTIONS
+from gd_sql.analysis.notes import left_out, settings_in_words
 from gd_sql.analysis.statistics.paired import changes_between, holm, swap_test
 from gd_sql.analysis.statistics.ratios import mean_of_tasks
 from gd_sql.analysis.statistics.resampling import ALPHA, Resampling
-from gd_sql.analysis.words.phrases import listed, percent
+from gd_sql.analysis.words.phrases import counted, listed, percent
 from gd_sql.store.runs import Run
 from gd_sql.store.session import Session
-from gd_sql.store.table import Table
+from gd_sql.store.table import Table, table_of
 
 Standing = dict[str, Any]
 
 MEASURES = ("success_rate", "total_drift", "gd_mean", "omission_rate")
-NO_DOMAIN = "no domain"
 
 _COLUMNS = {
     "group_name domain row_name": "VARCHAR",

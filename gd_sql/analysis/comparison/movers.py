@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from gd_sql.analysis.comparison.sides import Pair
-from gd_sql.analysis.comparison.words import points
 from gd_sql.analysis.words.causes import CAUSES
-from gd_sql.analysis.words.phrases import listed
+from gd_sql.analysis.words.phrases import listed, points
 from gd_sql.store.session import Session
 from gd_sql.store.table import Table
 

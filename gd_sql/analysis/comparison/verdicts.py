@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from gd_sql.analysis.comparison.differences import SharedTasks
-from gd_sql.analysis.comparison.words import ALL_DOMAINS, Record, points
-from gd_sql.analysis.shared import counted
 from gd_sql.analysis.statistics.power import Plan, Sample, plan
 from gd_sql.analysis.statistics.resampling import ALPHA
-from gd_sql.analysis.words.phrases import listed, percent
+from gd_sql.analysis.words.groups import ALL_DOMAINS
+from gd_sql.analysis.words.phrases import counted, listed, percent, points
+from gd_sql.store.table import Record
 
 UNCLEAR = "no clear difference"
 TOO_FEW = "too few tasks"

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import lru_cache
 
-from gd_sql.analysis.conversations.words import Record
-from gd_sql.analysis.shared import counted
-from gd_sql.analysis.words.phrases import listed
+from gd_sql.analysis.words.phrases import counted, listed
+from gd_sql.store.table import Record
 
 Pair = tuple[Record | None, Record | None]
 

@@ -1,7 +1,7 @@
 """The labels of a transcript's checks, calls, differing values and omissions."""
 
-from gd_sql.analysis.conversations.words import Record
 from gd_sql.analysis.words.causes import MISTAKES
+from gd_sql.store.table import Record
 
 _CHECKS = {
     "DB": ("The database did not end as the gold has it", ""),

@@ -3,9 +3,9 @@
 from collections import defaultdict
 
 from gd_sql.analysis.conversations import labels, words
-from gd_sql.analysis.conversations.words import Record
-from gd_sql.analysis.shared import settings_in_words
+from gd_sql.analysis.notes import settings_in_words
 from gd_sql.store.session import Session
+from gd_sql.store.table import Record
 
 # What a conversation is made of: each query, and the order of its rows in a simulation.
 _PIECES = {

@@ -1,14 +1,13 @@
 """The sentences that open a transcript. The terminal, notebooks and the page print them."""
 
 import re
-from typing import Any
 
 from gd_sql.analysis import shown_gold
+from gd_sql.analysis.notes import HOW_TO_TYPE
 from gd_sql.analysis.words.causes import CAUSES, explain
 from gd_sql.analysis.words.glossary import plain
 from gd_sql.analysis.words.phrases import listed
-
-Record = dict[str, Any]
+from gd_sql.store.table import Record
 
 PRELOADED = "Preloaded history, not scored"
 
@@ -21,10 +20,7 @@ _REMEDIES = {
     "no_gold": "Load a results file that lists this task's actions.",
     "calls_not_in_transcript": "The harness must log the agent's calls as tool calls.",
     "unreadable_arguments": "The harness must log each call's arguments as a JSON object.",
-    "unknown_tool_type": (
-        "To type {}: run `gd-sql tools --unknown tools.csv`, fill in tool_type, then run "
-        "`gd-sql tools --load tools.csv`."
-    ),
+    "unknown_tool_type": HOW_TO_TYPE,
 }
 # The signs that follow from an earlier one about the same tool.
 _FOLLOWING = (

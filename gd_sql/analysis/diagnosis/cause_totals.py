@@ -9,7 +9,7 @@ from gd_sql.store.session import Session
 Causes = Counter[str]
 
 
-def causes_by_domain(session: Session, amount: str) -> dict[str | None, Causes]:
+def totals_by_cause(session: Session, amount: str) -> dict[str | None, Causes]:
     """An aggregate of the scores for each domain and cause, counting a conversation once.
 
     A simulation that did not fail goes under its outcome.
@@ -29,7 +29,7 @@ def causes_by_domain(session: Session, amount: str) -> dict[str | None, Causes]:
     return domains
 
 
-def leading(causes: Causes, most: int) -> str:
+def largest_shares(causes: Causes, most: int) -> str:
     return listed(
         f"{plain('cause', cause)} ({percent(number / causes.total())})"
         for cause, number in causes.most_common(most)
@@ -37,9 +37,9 @@ def leading(causes: Causes, most: int) -> str:
 
 
 def why_failures_fail(session: Session) -> str:
-    causes = sum(causes_by_domain(session, "count(cause)").values(), Counter[str]())
+    causes = sum(totals_by_cause(session, "count(cause)").values(), Counter[str]())
     if not causes:
         return ""
     failures = "one failure" if causes.total() == 1 else f"{causes.total():,} failures"
     lead = "cause of the {} is" if len(causes) == 1 else "leading causes of the {} are"
-    return f"The {lead.format(failures)} {leading(causes, 3)}. `gd-sql causes` says more."
+    return f"The {lead.format(failures)} {largest_shares(causes, 3)}. `gd-sql causes` says more."

@@ -5,11 +5,11 @@ from dataclasses import replace
 from itertools import groupby
 
 from gd_sql.analysis.diagnosis.examples import show_arguments
-from gd_sql.analysis.shared import counted, left_out
+from gd_sql.analysis.notes import left_out
 from gd_sql.analysis.statistics.ratios import Estimate, ratio_of_sums
 from gd_sql.analysis.statistics.resampling import Resampling
 from gd_sql.analysis.words.causes import CAUSES
-from gd_sql.analysis.words.phrases import listed, percent
+from gd_sql.analysis.words.phrases import counted, listed, percent
 from gd_sql.store.session import Session
 from gd_sql.store.table import Row, Table
 

@@ -2,9 +2,10 @@
 
 from collections import Counter
 
-from gd_sql.analysis.shared import counted, left_out, settings_in_words
+from gd_sql.analysis.notes import left_out, settings_in_words
+from gd_sql.analysis.rules import OTHER_RULE
 from gd_sql.analysis.words.causes import MISTAKES
-from gd_sql.analysis.words.phrases import listed
+from gd_sql.analysis.words.phrases import counted, listed
 from gd_sql.store.session import Session
 from gd_sql.store.table import Table
 
@@ -113,7 +114,7 @@ def _worst_tool_in_words(session: Session) -> str:
         f"{counted(omitted, 'omission')} of it and "
         f"{counted(misaligned, 'misaligned write')}{split}."
     )
-    other_rule = "effective" if session.settings["rule"] == "exact" else "exact"
+    other_rule = OTHER_RULE[session.settings["rule"]]
     with session.using(rule=other_rule):
         others = _worst_tools(session)
     if tool not in others:

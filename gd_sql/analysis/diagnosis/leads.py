@@ -3,8 +3,8 @@
 from collections import Counter
 
 from gd_sql.analysis.diagnosis.examples import show_arguments
-from gd_sql.analysis.shared import counted, left_out, settings_in_words
-from gd_sql.analysis.words.phrases import listed
+from gd_sql.analysis.notes import left_out, settings_in_words
+from gd_sql.analysis.words.phrases import counted, listed
 from gd_sql.store.quoting import literal_list
 from gd_sql.store.session import Session
 from gd_sql.store.table import Table

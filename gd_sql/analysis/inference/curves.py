@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from gd_sql.analysis.pools import GROUP_LABELS, pooled, pooling_note, samples
+from gd_sql.analysis.inference.samples import GROUP_LABELS, samples
+from gd_sql.analysis.pools import pooled, pooling_note
 from gd_sql.analysis.statistics.separation import roc_points, separation
 from gd_sql.store.session import Session
 from gd_sql.store.table import Row, Table

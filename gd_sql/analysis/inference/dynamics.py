@@ -8,12 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from gd_sql.analysis.inference import dynamics_words as words
-from gd_sql.analysis.inference.dynamics_words import ALL_DOMAINS
-from gd_sql.analysis.pools import GROUP_LABELS, by_domain_unless_told, pooling_note, rows_of_arrays
-from gd_sql.analysis.shared import left_out, settings_in_words, under_each_rule
+from gd_sql.analysis.inference.samples import GROUP_LABELS, rows_of_arrays
+from gd_sql.analysis.notes import left_out, settings_in_words
+from gd_sql.analysis.pools import by_domain_unless_told, pooling_note
+from gd_sql.analysis.rules import under_each_rule
 from gd_sql.analysis.statistics.ratios import Estimate, ratio_of_sums
 from gd_sql.analysis.statistics.resampling import Resampling
 from gd_sql.analysis.statistics.slopes import Sums, controlled_slope, raw_slope
+from gd_sql.analysis.words.groups import ALL_DOMAINS
 from gd_sql.store.session import Session
 from gd_sql.store.table import Row, Table
 

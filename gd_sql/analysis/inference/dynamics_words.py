@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from gd_sql.analysis.statistics.ratios import Estimate
-from gd_sql.analysis.words.groups import Record, named
+from gd_sql.analysis.words.groups import ALL_DOMAINS, named
 from gd_sql.analysis.words.phrases import listed, percent
 from gd_sql.store.session import Session
-from gd_sql.store.table import Row, Table
+from gd_sql.store.table import Record, Row, Table
 
 
 class Wording(NamedTuple):
@@ -20,7 +20,6 @@ EFFECTS = {
     "context": Wording("in a longer context", "the files give no prompt tokens"),
 }
 
-ALL_DOMAINS = "all domains"
 MORE, FEWER = "more errors", "fewer errors"
 RAW_ONLY = "raw effect only"
 NO_EFFECT = "no clear effect"

@@ -2,9 +2,10 @@
 
 from typing import get_args
 
+from gd_sql.analysis.inference.samples import GROUP_LABELS, cells_sql, listed_cells
 from gd_sql.analysis.inference.validity_words import HEADINGS, about_sensitivity
-from gd_sql.analysis.pools import GROUP_LABELS, cells_sql, listed_cells, pooled, pooling_note
-from gd_sql.analysis.shared import under_each_rule
+from gd_sql.analysis.pools import pooled, pooling_note
+from gd_sql.analysis.rules import under_each_rule
 from gd_sql.analysis.statistics.separation import Separation, separation
 from gd_sql.store.keeping import IN_RANGE
 from gd_sql.store.session import Basis, Session

@@ -5,13 +5,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gd_sql.analysis.pools import rows_of_arrays
+from gd_sql.analysis.inference.samples import rows_of_arrays
+from gd_sql.analysis.notes import left_out, settings_in_words
 from gd_sql.analysis.scores import SCORES
-from gd_sql.analysis.shared import counted, left_out, settings_in_words
 from gd_sql.analysis.statistics import trend as spearman
 from gd_sql.analysis.statistics.resampling import ALPHA, Floats, Resampling
+from gd_sql.analysis.words.phrases import counted
 from gd_sql.store.session import Session
-from gd_sql.store.table import Table
+from gd_sql.store.table import Record, Table
 
 RISES, FALLS = "rises", "falls"
 EXPLAINED = "due to the tasks"
@@ -106,7 +107,7 @@ def _verdict(raw: spearman.Trend, controlled: spearman.Trend) -> str | None:
     return EXPLAINED if raw.p <= ALPHA else NO_TREND
 
 
-def _answer(rows: list[dict[str, Any]]) -> str:
+def _answer(rows: list[Record]) -> str:
     sentences = []
     for score in ("gd_mean", "omission_rate"):
         name = SCORES[score][0].upper() + SCORES[score][1:]

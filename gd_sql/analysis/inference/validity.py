@@ -4,14 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from gd_sql.analysis.inference import validity_words as words
-from gd_sql.analysis.pools import GROUP_LABELS, pooling_note, samples
+from gd_sql.analysis.inference.samples import GROUP_LABELS, samples
+from gd_sql.analysis.notes import left_out, settings_in_words
+from gd_sql.analysis.pools import pooling_note
+from gd_sql.analysis.rules import scores_under_each_rule, under_each_rule
 from gd_sql.analysis.scores import SCORES
-from gd_sql.analysis.shared import (
-    left_out,
-    scores_under_each_rule,
-    settings_in_words,
-    under_each_rule,
-)
 from gd_sql.analysis.statistics.resampling import Resampling
 from gd_sql.analysis.statistics.separation import Cells, Separation, separation
 from gd_sql.errors import QueryError

@@ -1,12 +1,11 @@
 """What the tables of `gd-sql stats` show, in sentences."""
 
 from gd_sql.analysis.scores import SCORES
-from gd_sql.analysis.shared import POOLED
 from gd_sql.analysis.statistics import separation
-from gd_sql.analysis.words.groups import Record, group_of, named
+from gd_sql.analysis.words.groups import POOLED, group_of, named
 from gd_sql.analysis.words.phrases import percent
 from gd_sql.store.session import Session
-from gd_sql.store.table import Table
+from gd_sql.store.table import Record, Table
 
 THE_FLAG = "The flag is any mismatch with gold."
 

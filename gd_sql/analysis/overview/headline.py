@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from typing import Any
 
-from gd_sql.analysis.shared import left_out, scores_under_each_rule, settings_in_words
+from gd_sql.analysis.notes import left_out, settings_in_words
+from gd_sql.analysis.rules import scores_under_each_rule
 from gd_sql.analysis.words.glossary import heading
 from gd_sql.analysis.words.phrases import listed, percent
 from gd_sql.store.session import Session
-from gd_sql.store.table import Table
+from gd_sql.store.table import Record, Table
 
 _COVERAGE = "Coverage is the share of simulations with a GD. One that makes no write has none."
 _BY_RULE = ("gd_mean", "omission_rate", "coverage", "total_drift")
@@ -63,12 +63,12 @@ def _first_look(session: Session, name: str, rows: str, same_group: str) -> Tabl
     ).answering(_success(table.records()))
 
 
-def _success(rows: list[dict[str, Any]]) -> str:
+def _success(rows: list[Record]) -> str:
     rates = _by_domain(rows, "success_rate", percent)
     return f"Success is {rates}." if rates else "No simulation has a reward."
 
 
-def _by_domain(rows: list[dict[str, Any]], column: str, written: Callable[[float], str]) -> str:
+def _by_domain(rows: list[Record], column: str, written: Callable[[float], str]) -> str:
     """A column's range over the groups of each domain, largest domain first."""
     domains = defaultdict(list)
     for row in rows:

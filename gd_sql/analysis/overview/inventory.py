@@ -1,7 +1,6 @@
 """What the warehouse holds: its runs, their tools, and the equivalences."""
 
-from gd_sql.analysis.shared import counted
-from gd_sql.analysis.words.phrases import listed
+from gd_sql.analysis.words.phrases import counted, listed
 from gd_sql.store.meanings import rejection_prefixes
 from gd_sql.store.runs import lacking_facts
 from gd_sql.store.session import Session

@@ -2,13 +2,10 @@
 
 from collections import Counter, defaultdict
 
-from gd_sql.analysis.diagnosis.cause_totals import causes_by_domain, leading
-from gd_sql.analysis.shared import (
-    counted,
-    scores_under_each_rule,
-    settings_in_words,
-    under_each_rule,
-)
+from gd_sql.analysis.diagnosis.cause_totals import largest_shares, totals_by_cause
+from gd_sql.analysis.notes import settings_in_words
+from gd_sql.analysis.rules import scores_under_each_rule, under_each_rule
+from gd_sql.analysis.words.phrases import counted
 from gd_sql.store.session import Session
 from gd_sql.store.table import Table
 
@@ -85,7 +82,7 @@ def omissions_by_cause(session: Session) -> Table:
     table = session.table(
         "from omissions_by_cause order by domain, group_name, omitted desc, outcome, cause"
     ).titled(title, "group_name domain outcome cause simulations omitted never_attempted share")
-    domains = causes_by_domain(session, "sum(omitted)")
+    domains = totals_by_cause(session, "sum(omitted)")
     everywhere = sum(domains.values(), Counter())
     if not everywhere:
         return table.answering("No gold write was omitted.")
@@ -93,12 +90,12 @@ def omissions_by_cause(session: Session) -> Table:
     brief = Table(
         ("domain", "omitted", "leading_causes"),
         ("VARCHAR", "BIGINT", "VARCHAR"),
-        [(domain, counts.total(), leading(counts, 4)) for domain, counts in largest_first],
+        [(domain, counts.total(), largest_shares(counts, 4)) for domain, counts in largest_first],
         title,
     )
     omitted = counted(everywhere.total(), "omitted gold write")
     left = everywhere["user_left"]
-    answer = f"The largest shares of the {omitted} fall under {leading(everywhere, 3)}."
+    answer = f"The largest shares of the {omitted} fall under {largest_shares(everywhere, 3)}."
     if left:
         answer += f" The simulated user, by hanging up, is to blame for {left:,}."
     return table.answering(answer).briefly(brief)

@@ -60,10 +60,6 @@ class Separation(NamedTuple):
     verdict: str | None = None
     against_flag: str | None = None
 
-    @property
-    def is_clear(self) -> bool:
-        return self.verdict in (FAILURES_HIGHER, SUCCESSES_HIGHER)
-
 
 class _Ranking:
     """The cells in rising order of one score."""

@@ -1,11 +1,13 @@
-"""Naming the groups and domains of some rows in a sentence."""
+"""The names of groups and domains, in a table and in a sentence."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from gd_sql.analysis.words.phrases import listed
+from gd_sql.store.table import Record
 
-Record = dict[str, Any]
+POOLED = "all runs"  # The views use the same name.
+ALL_DOMAINS = "all domains"
+NO_DOMAIN = "no domain"
 
 _MOST_NAMED = 4
 

@@ -17,3 +17,13 @@ def listed(items: Iterable[str], most: int | None = None, word: str = "and") -> 
     if most is not None and len(said) > most:
         said[most:] = [f"{len(said) - most:,} more"]
     return f" {word} ".join(filter(None, [", ".join(said[:-1]), *said[-1:]]))
+
+
+def points(difference: float, sign: str = "") -> str:
+    """In percentage points, with a decimal where a whole number would lose most of it."""
+    digits = 1 if abs(difference) < 0.03 else 0
+    return f"{round(100 * difference, digits):{sign}zg}" if difference else "0"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -3,7 +3,7 @@
 from importlib.resources import files
 from typing import Any
 
-from gd_sql.analysis.shared import counted
+from gd_sql.analysis.words.phrases import counted
 from gd_sql.present.exporting import contents
 from gd_sql.present.exporting.statistics_columns import meaning
 from gd_sql.present.text import for_markdown

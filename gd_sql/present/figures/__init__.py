@@ -7,7 +7,7 @@ from pathlib import Path
 import matplotlib
 
 from gd_sql.analysis.conversations.lookup import find_simulation
-from gd_sql.analysis.shared import left_out, settings_in_words
+from gd_sql.analysis.notes import left_out, settings_in_words
 from gd_sql.errors import QueryError
 from gd_sql.present.figures import causes, comparing, drift, outcomes, specimen
 from gd_sql.present.figures.style import Plot, add_words, style

@@ -8,7 +8,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
 from gd_sql.analysis.words.causes import CAUSES
-from gd_sql.analysis.words.groups import Record, group_of
+from gd_sql.analysis.words.groups import group_of
 from gd_sql.present.figures.groups import by_domain, group_names, listing, text_column
 from gd_sql.present.figures.style import (
     PALE,
@@ -19,6 +19,7 @@ from gd_sql.present.figures.style import (
     nothing_to_draw,
 )
 from gd_sql.store.session import Session
+from gd_sql.store.table import Record
 
 _HATCHES = (None, "////", None, "\\\\\\\\", None, "....", None)
 

@@ -10,7 +10,6 @@ from matplotlib.ticker import MaxNLocator
 from gd_sql.analysis.comparison import compare
 from gd_sql.analysis.comparison import leaderboard as ranking
 from gd_sql.analysis.comparison.sides import Side, default_pairs
-from gd_sql.analysis.words.groups import Record
 from gd_sql.present.figures.groups import by_domain, listing, text_column
 from gd_sql.present.figures.style import (
     BLUE,
@@ -25,6 +24,7 @@ from gd_sql.present.figures.style import (
     words_in_legend,
 )
 from gd_sql.store.session import Session
+from gd_sql.store.table import Record
 
 _NAME_WIDTH = 26
 _MEASURES = {

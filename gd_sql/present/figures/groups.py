@@ -9,12 +9,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.transforms import blended_transform_factory
 
-from gd_sql.analysis.shared import POOLED
 from gd_sql.analysis.shown_gold import marked
-from gd_sql.analysis.words.groups import Record, group_of
+from gd_sql.analysis.words.groups import POOLED, group_of
 from gd_sql.present.figures.style import blank, domain_label, labels
 from gd_sql.store.session import Session
-from gd_sql.store.table import Table
+from gd_sql.store.table import Record, Table
 
 Group = tuple[str, str | None]
 

@@ -11,7 +11,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
 from gd_sql.analysis.inference import curves
-from gd_sql.analysis.words.groups import Record, group_of
+from gd_sql.analysis.words.groups import group_of
 from gd_sql.present.figures.groups import panel_titles
 from gd_sql.present.figures.style import (
     BLUE,
@@ -28,7 +28,7 @@ from gd_sql.present.figures.style import (
     panels,
 )
 from gd_sql.store.session import Session
-from gd_sql.store.table import Table
+from gd_sql.store.table import Record, Table
 
 _OUTCOMES = {"success": ("successes", BLUE, None), "failure": ("failures", VERMILION, "////")}
 _BIN_NAMES = ("0", "≤¼", "≤½", "≤¾", "<1", "1")

@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from matplotlib.lines import Line2D
 
+from gd_sql.analysis.words.groups import NO_DOMAIN
 from gd_sql.present.names import shortened
 from gd_sql.present.text import printable
 
@@ -147,4 +148,4 @@ def label(name: object, width: int = 44) -> str:
 
 
 def domain_label(domain: str | None) -> str:
-    return "no domain" if domain is None else label(domain, 26)
+    return NO_DOMAIN if domain is None else label(domain, 26)

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 from urllib.parse import urlencode
 
-from gd_sql.analysis.shared import POOLED, counted
+from gd_sql.analysis.words.groups import POOLED
+from gd_sql.analysis.words.phrases import counted
 from gd_sql.present.report.content import Link
 from gd_sql.store.runs import Run
 from gd_sql.store.session import Session

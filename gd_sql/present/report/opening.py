@@ -1,8 +1,7 @@
 """The words that open the report, for someone who is new to it."""
 
-from gd_sql.analysis.shared import counted
 from gd_sql.analysis.shown_gold import WARNING
-from gd_sql.analysis.words.phrases import listed
+from gd_sql.analysis.words.phrases import counted, listed
 from gd_sql.store.session import Session
 
 NOTHING = "There is no simulation to analyse."

@@ -7,8 +7,8 @@ from dataclasses import replace
 from functools import partial
 
 from gd_sql.analysis import build_table
+from gd_sql.analysis.notes import left_out
 from gd_sql.analysis.pools import by_domain_unless_told
-from gd_sql.analysis.shared import left_out
 from gd_sql.present.report import opening, rendering
 from gd_sql.present.report.content import Linked, Report, Section
 from gd_sql.present.report.embedding import Explorer

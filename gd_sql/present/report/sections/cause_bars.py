@@ -3,9 +3,8 @@
 from collections import Counter
 from itertools import groupby
 
-from gd_sql.analysis.shared import counted
 from gd_sql.analysis.words.causes import CAUSES
-from gd_sql.analysis.words.phrases import percent
+from gd_sql.analysis.words.phrases import counted, percent
 from gd_sql.present.report.content import Bar, Bars, Link, Segment
 from gd_sql.present.report.evidence import Evidence, Filters, Record, link
 from gd_sql.present.report.vocabulary import detail_in_words, symbol

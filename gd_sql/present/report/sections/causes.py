@@ -4,7 +4,7 @@ from collections import defaultdict
 from itertools import groupby
 
 from gd_sql.analysis import build_table
-from gd_sql.analysis.shared import pool_name
+from gd_sql.analysis.pools import pool_name
 from gd_sql.analysis.shown_gold import marked
 from gd_sql.analysis.words.causes import CAUSES
 from gd_sql.present.report import tables

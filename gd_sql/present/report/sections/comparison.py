@@ -7,10 +7,9 @@ from math import ceil
 
 from gd_sql.analysis.comparison import compare
 from gd_sql.analysis.comparison.sides import Pair, default_pairs
-from gd_sql.analysis.comparison.words import ALL_DOMAINS, points
-from gd_sql.analysis.shared import counted
 from gd_sql.analysis.words.causes import CAUSES
-from gd_sql.analysis.words.phrases import listed, percent
+from gd_sql.analysis.words.groups import ALL_DOMAINS
+from gd_sql.analysis.words.phrases import counted, listed, percent, points
 from gd_sql.present.report import tables
 from gd_sql.present.report.content import (
     Estimate,

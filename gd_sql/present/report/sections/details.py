@@ -2,7 +2,7 @@
 
 from gd_sql._version import __version__
 from gd_sql.analysis import build_table
-from gd_sql.analysis.shared import settings_in_words
+from gd_sql.analysis.notes import settings_in_words
 from gd_sql.analysis.shown_gold import marked
 from gd_sql.present.report import tables
 from gd_sql.present.report.content import Finding, Linked, Section

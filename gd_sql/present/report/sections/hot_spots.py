@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from gd_sql.analysis import build_table
-from gd_sql.analysis.shared import counted, pool_name
+from gd_sql.analysis.pools import pool_name
 from gd_sql.analysis.words.causes import MISTAKES
-from gd_sql.analysis.words.phrases import listed
+from gd_sql.analysis.words.phrases import counted, listed
 from gd_sql.present.report import tables
 from gd_sql.present.report.content import Bar, Bars, Finding, Link, Panel, Section, Segment
 from gd_sql.present.report.evidence import (

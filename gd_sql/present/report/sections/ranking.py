@@ -5,8 +5,7 @@ from itertools import groupby
 
 from gd_sql.analysis import build_table
 from gd_sql.analysis.comparison.leaderboard import MEASURES, lead_in_words
-from gd_sql.analysis.shared import counted
-from gd_sql.analysis.words.phrases import listed, percent
+from gd_sql.analysis.words.phrases import counted, listed, percent
 from gd_sql.present.report import tables
 from gd_sql.present.report.content import (
     Estimate,

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from gd_sql.analysis import build_table
+from gd_sql.analysis.notes import left_out
 from gd_sql.analysis.overview.audit import MEANINGS
-from gd_sql.analysis.shared import counted, left_out
 from gd_sql.analysis.shown_gold import marked
 from gd_sql.analysis.statistics.ratios import FEWEST_TASKS
 from gd_sql.analysis.words.glossary import plain
-from gd_sql.analysis.words.phrases import listed
+from gd_sql.analysis.words.phrases import counted, listed
 from gd_sql.present.report import tables
 from gd_sql.present.report.content import Finding, Panel, Section
 from gd_sql.present.report.evidence import Evidence, link, reading

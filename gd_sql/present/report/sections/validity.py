@@ -3,9 +3,9 @@
 from collections import Counter
 
 from gd_sql.analysis import build_table
-from gd_sql.analysis.shared import POOLED, counted
 from gd_sql.analysis.statistics import separation
-from gd_sql.analysis.words.phrases import listed
+from gd_sql.analysis.words.groups import POOLED
+from gd_sql.analysis.words.phrases import counted, listed
 from gd_sql.present.report import tables
 from gd_sql.present.report.content import (
     Estimate,
