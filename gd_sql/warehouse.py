@@ -289,7 +289,7 @@ def score(
 
     if unknown := options.keys() - Settings.__annotations__.keys():
         raise TypeError(f"unknown option: {min(unknown)}")
-    return score_objects(conversations, tasks, tool_types or {}, {**options})
+    return score_objects(conversations, tasks, tool_types or {}, Options(**options))
 
 
 def _as_paths(given: StrPath | Iterable[StrPath]) -> Iterable[StrPath]:

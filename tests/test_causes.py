@@ -323,8 +323,8 @@ def test_harm_that_the_reward_misses_is_kept_apart_from_faulty_tasks(lab):
 
 def test_what_the_other_commands_open_with(study):
     assert said(study, "hotspots").startswith(
-        f"{WRITE} goes wrong in 4 failures, more than any other. Those failures hold 2 omissions of it and "
-        "5 misaligned writes (0 rejected, 0 harmless, 5 harmful)."
+        f"{WRITE} goes wrong in 4 failures, more than any other. Those failures hold "
+        "2 omissions of it and 5 misaligned writes (0 rejected, 0 harmless, 5 harmful)."
     )
     assert said(study, "specimens").startswith(
         f"5 simulations made a misaligned write. The longest streak is 3 wrong calls of {WRITE}: "

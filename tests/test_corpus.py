@@ -9,9 +9,9 @@ from conftest import Lab
 
 TOTALS = """
     select
-        source_path, runs.simulations, scored, writes, score_summary.aligned, misaligned, gold_writes,
-        omitted, never_attempted, with_gd, gd_mean * with_gd as gd_sum, checks,
-        checks_reproduced
+        source_path, runs.simulations, scored, writes, score_summary.aligned, misaligned,
+        gold_writes, omitted, never_attempted, with_gd, gd_mean * with_gd as gd_sum,
+        checks, checks_reproduced
     from runs
     left join score_summary on run_name = score_summary.group_name
     left join reconciliation on run_name = reconciliation.group_name
@@ -44,7 +44,8 @@ def test_expected_totals(everything, corpus, rule):
 
 def test_expected_causes(everything, corpus):
     found = everything.rows(
-        "select source_path, simulation_id, cause from failure_causes inner join runs using (run_id)"
+        "select source_path, simulation_id, cause from failure_causes inner "
+        "join runs using (run_id)"
     )
     with (corpus / "expected_causes.csv").open() as file:
         expected = {(corpus / name, id_): cause for name, id_, cause in list(csv.reader(file))[1:]}
@@ -54,7 +55,8 @@ def test_expected_causes(everything, corpus):
 
 def test_the_effective_rule_against_the_database_check(everything):
     assert everything.one(
-        "select count(*), count(*) filter (agrees), count(*) filter (not agrees and not is_db_match) "
+        "select count(*), count(*) filter (agrees), count(*) filter (not agrees "
+        "and not is_db_match) "
         "from database_agreement",
         runs=["altered_*"],
     ) == (235, 219, 0)

@@ -91,7 +91,8 @@ def test_counts_and_scores(study):
 
 
 def test_steps_name_their_messages(study):
-    sql = "select step, message_index, a, m, n, gd from gd_steps where simulation_id = 'o1' order by 1"
+    sql = "select step, message_index, a, m, n, gd from gd_steps "
+    sql += "where simulation_id = 'o1' order by 1"
     assert study.rows(sql) == [(1, 5, 0, 1, 1, 1)]
     assert study.rows(sql, basis="calls") == [(1, 3, 0, 0, 1, 0.5), (2, 5, 0, 1, 2, 0.75)]
     assert study.rows(sql, basis="turns") == [(1, 3, 0, 0, 0, None), (2, 5, 0, 1, 1, 1)]
@@ -145,7 +146,8 @@ def test_reconciliation(study):
         n6 no  0 0 no  no
     """, but="omitted_gold")  # fmt: skip
     assert study.rows(
-        "select simulation_id, detail from audit_findings where finding = 'db_disagreement' order by 1"
+        "select simulation_id, detail from audit_findings where finding = "
+        "'db_disagreement' order by 1"
     ) == [
         ("n2", "the database matches without 1 gold: that gold is needless"),
         ("n6", "the database differs, yet every write is as due"),
@@ -209,16 +211,16 @@ def test_diffs_and_origins(study):
 
 
 def test_hot_spots(study):
-    harms = "rejected harmless harmful"
+    harms, due = "rejected harmless harmful", "gold_writes omitted never_attempted"
     check(study, "tool_tallies where simulation_id in ('o2', 'o3', 'o4')", f"""
-        simulation_id outcome tool writes aligned misaligned gold_writes omitted never_attempted {harms}
+        simulation_id outcome tool writes aligned misaligned {due} {harms}
         o2 success cancel 2 1 1 1 0 0 1 0 0
         o3 success cancel 1 1 0 1 0 0 0 0 0
         o3 success return 1 0 1 1 1 0 0 1 0
         o4 failure cancel 0 0 0 1 1 1 0 0 0
         o4 failure return 1 1 0 1 0 0 0 0 0
     """)  # fmt: skip
-    golds = "gold_writes omitted never_attempted attempted"
+    golds = f"{due} attempted"
     check(study, "hotspots", f"""
         group_name tool outcome writes misaligned write_error_rate {golds} affected {harms} pattern
         old cancel failure 4 4 1   2 2 1 1 3 0 0 4 repeated~wrong~writes
