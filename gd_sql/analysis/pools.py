@@ -1,12 +1,17 @@
 """Pooling the runs of a domain, so that each conversation counts once."""
 
 from collections import Counter
-from contextlib import AbstractContextManager
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
+from functools import wraps
 
 from gd_sql.analysis.notes import copies_dropped
 from gd_sql.analysis.words.groups import POOLED
 from gd_sql.store.quoting import literal_list
+from gd_sql.store.runs import Run
 from gd_sql.store.session import Session
+from gd_sql.store.table import Table
 
 
 def pooled_domains(session: Session) -> list[str]:
@@ -49,7 +54,45 @@ def pooling_note(session: Session) -> str:
 
 def by_domain_unless_told(session: Session) -> AbstractContextManager[None]:
     """A block in which each domain's runs are one group, unless the user said how to group."""
-    return session.using(by=session.options.get("by", "domain"))
+    return nullcontext() if "by" in session.options else session.using(by="domain")
+
+
+def group_name(run: Run, by: str) -> str:
+    """The run's group under that setting, as the views name it."""
+    names = {"run": run.run_name, "model": run.agent_model, "domain": run.domain and POOLED}
+    return names.get(by) or run.experiment
+
+
+def with_answer_counted_once(build: Callable[[Session], Table]) -> Callable[[Session], Table]:
+    """For a table whose answer adds up its groups, two of which may hold the same conversation."""
+
+    @wraps(build)
+    def built(session: Session) -> Table:
+        table = build(session)
+        if not _groups_share_conversations(session):
+            return table
+        with session.using(by="domain"):
+            answer = build(session).answer
+        if answer == table.answer:
+            return table
+        answer += " Here a conversation that several groups hold counts once."
+        return replace(table, answer=answer, brief=table.brief and table.brief.answering(answer))
+
+    return built
+
+
+def _groups_share_conversations(session: Session) -> bool:
+    by = session.settings["by"]
+    groups = {(run.domain, group_name(run, by)) for run in session.runs if run.domain}
+    if len(groups) == len({domain for domain, _ in groups}):
+        return False
+    return bool(
+        session.rows(
+            "select 1 from shared_conversations inner join included_simulations "
+            "using (simulation_key) group by domain, transcript_hash "
+            "having min(group_name) != max(group_name) limit 1"
+        )
+    )
 
 
 def _in_pool(session: Session) -> str | None:

@@ -6,6 +6,7 @@ from datetime import datetime
 from statistics import median
 from typing import NamedTuple
 
+from gd_sql.analysis.pools import group_name
 from gd_sql.errors import QueryError
 from gd_sql.store.quoting import literal
 from gd_sql.store.runs import Run, matching
@@ -111,8 +112,9 @@ def _facts(session: Session) -> dict[str, _Facts]:
 
 def _labels(runs: list[Run], by: str) -> dict[Run, str]:
     """Each run's group, or its own name if there would be only one group."""
-    labels = {run: (by == "model" and run.agent_model) or run.experiment for run in runs}
-    if by == "run" or len(set(labels.values())) == 1:
+    # A domain's pool has nothing to be compared with, so its experiments are.
+    labels = {run: group_name(run, "experiment" if by == "domain" else by) for run in runs}
+    if len(set(labels.values())) == 1:
         return {run: run.run_name for run in runs}
     return labels
 

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from gd_sql.analysis.diagnosis.examples import show_arguments
 from gd_sql.analysis.notes import left_out
+from gd_sql.analysis.pools import with_answer_counted_once
 from gd_sql.analysis.statistics.ratios import Estimate, ratio_of_sums
 from gd_sql.analysis.statistics.resampling import Resampling
 from gd_sql.analysis.words.causes import CAUSES
@@ -19,8 +20,13 @@ _SHOWN = "group_name domain cause failures share low high commonest_details exam
 _ADDED = {"low": "DOUBLE", "high": "DOUBLE", "example": "VARCHAR", "note": "VARCHAR"}
 
 
+@with_answer_counted_once
 def causes(session: Session) -> Table:
     """Each group's causes, by the failures that they affect."""
+    return _causes(session)
+
+
+def _causes(session: Session) -> Table:
     session.keep("failure_causes")
     table = session.table(
         """
@@ -51,7 +57,7 @@ def causes(session: Session) -> Table:
         )
         .answering(_answer(table))
     )
-    return table.briefly(_leading(table))
+    return table.briefly(_top_of_each(table))
 
 
 def causes_by_domain(session: Session) -> Table:
@@ -61,7 +67,7 @@ def causes_by_domain(session: Session) -> Table:
 
 def leading_causes(session: Session) -> Table:
     """The commonest cause of each group, to stand under the causes of its domain."""
-    table = causes(session)
+    table = _causes(session)
     rows = [next(rows) for _, rows in groupby(table.rows, lambda row: row[:2])]
     return replace(table, rows=rows, answer="", brief=None).titled(
         "The commonest cause in each group",
@@ -69,6 +75,7 @@ def leading_causes(session: Session) -> Table:
     )
 
 
+@with_answer_counted_once
 def missed_harm(session: Session) -> Table:
     """The successes that made an unwanted write, by tool."""
     session.keep("simulation_status", "scoped_mismatches")
@@ -124,7 +131,7 @@ def _shares(session: Session) -> dict[Row, Estimate]:
     return shares
 
 
-def _leading(table: Table) -> Table:
+def _top_of_each(table: Table) -> Table:
     pools = [list(rows) for _, rows in groupby(table.rows, lambda row: row[:2])]
     each = max(1, _ROWS_ON_A_SCREEN // max(1, len(pools)))
     rows = [row for pool in pools for row in pool[:each]]

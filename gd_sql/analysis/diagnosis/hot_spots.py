@@ -3,6 +3,7 @@
 from collections import Counter
 
 from gd_sql.analysis.notes import left_out, settings_in_words
+from gd_sql.analysis.pools import with_answer_counted_once
 from gd_sql.analysis.rules import OTHER_RULE
 from gd_sql.analysis.words.causes import MISTAKES
 from gd_sql.analysis.words.phrases import counted, listed
@@ -38,6 +39,7 @@ def hotspots(session: Session) -> Table:
     )
 
 
+@with_answer_counted_once
 def tool_hotspots(session: Session) -> Table:
     """The tools that go wrong, by the failures that they affect."""
     session.keep("tool_tallies")
@@ -65,6 +67,7 @@ def tool_hotspots(session: Session) -> Table:
     return table.briefly(table.titled(table.title, narrow, table.notes))
 
 
+@with_answer_counted_once
 def arguments(session: Session) -> Table:
     session.keep("argument_diffs", "traced_leaves")
     table = session.table(

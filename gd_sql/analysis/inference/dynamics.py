@@ -10,7 +10,7 @@ import numpy as np
 from gd_sql.analysis.inference import dynamics_words as words
 from gd_sql.analysis.inference.samples import GROUP_LABELS, rows_of_arrays
 from gd_sql.analysis.notes import left_out, settings_in_words
-from gd_sql.analysis.pools import by_domain_unless_told, pooling_note
+from gd_sql.analysis.pools import by_domain_unless_told, pooling_note, with_answer_counted_once
 from gd_sql.analysis.rules import under_each_rule
 from gd_sql.analysis.statistics.ratios import Estimate, ratio_of_sums
 from gd_sql.analysis.statistics.resampling import Resampling
@@ -156,6 +156,12 @@ def _effect(effect: str, sums: Sums, resampling: Resampling) -> _Effect:
 
 
 def recovery(session: Session) -> Table:
+    with by_domain_unless_told(session):
+        return _recovery(session)
+
+
+@with_answer_counted_once
+def _recovery(session: Session) -> Table:
     resampling = Resampling(session.resamples, session.seed)
 
     def build() -> Table:

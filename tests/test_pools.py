@@ -1,0 +1,49 @@
+"""Sentences about several groups count a conversation once, and mark what was shown the gold."""
+
+import pytest
+from builders import WRITE, call, gold, graded, order, run, simulation
+from conftest import Lab
+
+from gd_sql.analysis import build_table
+
+ONCE = " Here a conversation that several groups hold counts once."
+
+
+def table(lab, name, **options):
+    with lab.session(resamples=50, **options) as session:
+        return build_table(session, name)
+
+
+@pytest.fixture(scope="module")
+def copied(tmp_path_factory):
+    """Two experiments hold the same two conversations, and the second has a third."""
+    lab = Lab(tmp_path_factory.mktemp("copied"))
+    wrong = simulation(call(WRITE, order(2)))
+    extra = simulation(call(), call("resume_line", {}), reward=1.0, trial=1)
+    both = [wrong, graded(extra, basis=["ENV_ASSERTION"])]
+    lab.load(run(both, [gold()]), "first.json")
+    again = run([*both, simulation(call(), reward=1.0, trial=2)], [gold()])
+    lab.load(again | {"timestamp": "2026-02-02T00:00:00"}, "again.json")
+    return lab
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("causes", "with 1 of 1 failure (100%)"),
+        ("missed_harm", "1 success made an unwanted write"),
+        ("tool_hotspots", "goes wrong in 1 failure,"),
+        ("arguments", "in 1 write:"),
+        ("recovery", "in 0 of 1 cases"),
+    ],
+)
+def test_an_answer_counts_a_conversation_once(copied, name, words):
+    apart = table(copied, name, by="experiment")
+    assert {row[0] for row in apart.rows} == {"first", "again"}
+    assert words in apart.answer
+    assert apart.answer == table(copied, name, by="domain").answer + ONCE
+
+
+def test_the_screen_has_that_answer_too(copied):
+    printed = " ".join(copied.cli("causes", "--by", "run").stdout.split())
+    assert "with 1 of 1 failure" in printed and "1 success made an unwanted write" in printed
