@@ -3,6 +3,7 @@
 import pytest
 from builders import WRITE, call, gold, graded, order, run, simulation
 from conftest import Lab
+from lettered import lettered
 
 from gd_sql.analysis import build_table
 
@@ -47,3 +48,21 @@ def test_an_answer_counts_a_conversation_once(copied, name, words):
 def test_the_screen_has_that_answer_too(copied):
     printed = " ".join(copied.cli("causes", "--by", "run").stdout.split())
     assert "with 1 of 1 failure" in printed and "1 success made an unwanted write" in printed
+
+
+@pytest.fixture(scope="module")
+def helped(tmp_path_factory):
+    lab = Lab(tmp_path_factory.mktemp("helped"))
+    lab.load(lettered("RW" * 7, domain="airline"), "alone.json")
+    lab.load(lettered("R" * 14, agent="llm_agent_gt"), "told.json")
+    lab.load(lettered("W" * 14, model="other"), "untold.json")
+    return lab
+
+
+@pytest.mark.parametrize(
+    ("name", "column", "starred"),
+    [("dynamics", "domain", {"retail", "all domains"}), ("trend", "experiment", {"told"})],
+)
+def test_every_row_that_holds_a_run_shown_the_gold_has_a_star(helped, name, column, starred):
+    found = table(helped, name)
+    assert {found.records()[place][column] for place in found.starred} == starred

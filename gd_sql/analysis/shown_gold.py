@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from gd_sql.analysis.words.groups import POOLED
+from gd_sql.analysis.pools import group_name
+from gd_sql.analysis.words.groups import ALL_DOMAINS
 from gd_sql.store.session import Session
 from gd_sql.store.table import Table
 
@@ -11,20 +12,24 @@ _NOTE = (
     "* Holds simulations whose agent was shown the gold actions, so its scores say little "
     "about the model."
 )
+# The columns that can name a row, and how each groups the runs.
+_NAMING = {"run_name": ("run",), "group_name": (), "experiment": ("experiment",)}
 
 
 def marked(session: Session, table: Table) -> Table:
     """Star each row whose run was shown the gold, or whose group pools such a run."""
     runs = [run for run in session.runs if run.was_shown_gold]
-    column = next((name for name in ("run_name", "group_name") if name in table.columns), None)
+    column = next((name for name in _NAMING if name in table.columns), None)
     if not runs or not column or table.starred:
         return table
-    by = "run" if column == "run_name" else session.settings["by"]
-    labels: set[tuple[str, str | None]] = set()
-    for run in runs:
-        own = {"run": run.run_name, "model": run.agent_model}.get(by) or run.experiment
-        for name in (own, POOLED) if column == "group_name" else (own,):
-            labels.add((name, run.domain))
+    # A table of groups may pool a domain, whatever the session's setting.
+    groupings = _NAMING[column] or (session.settings["by"], "domain")
+    labels = {
+        (group_name(run, by), domain)
+        for run in runs
+        for by in groupings
+        for domain in (run.domain, ALL_DOMAINS)
+    }
     names = {name for name, _ in labels}
 
     def star(table: Table) -> Table:
