@@ -66,3 +66,9 @@ def helped(tmp_path_factory):
 def test_every_row_that_holds_a_run_shown_the_gold_has_a_star(helped, name, column, starred):
     found = table(helped, name)
     assert {found.records()[place][column] for place in found.starred} == starred
+
+
+def test_a_verdict_says_at_once_that_a_side_was_shown_the_gold(helped):
+    opening = " ".join(helped.cli("compare", "untold", "told").stdout.split("\n\n")[0].split())
+    assert opening.startswith("told is better than untold")
+    assert "The agent of told was shown the gold actions" in opening

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from gd_sql.analysis.comparison import movers
-from gd_sql.analysis.comparison.caveats import caveats
+from gd_sql.analysis.comparison.caveats import caveats, shown_gold
 from gd_sql.analysis.comparison.differences import differences, shared_tasks
 from gd_sql.analysis.comparison.sides import Pair, set_sides
 from gd_sql.analysis.comparison.verdicts import TOO_FEW, UNCLEAR, answer, verdicts
@@ -17,6 +17,7 @@ from gd_sql.store.table import Record, Table, table_of
 
 _DEFAULT_DETECT = 0.05
 _SMALLEST_DETECT = 0.001
+_WARNINGS_IN_ANSWER = 2
 _VERDICT_COLUMNS = {
     "run_a run_b domain verdict": "VARCHAR",
     "tasks": "BIGINT",
@@ -97,7 +98,9 @@ def _verdict_table(
         f"Verdicts: {_sides(pairs, 'against')}", movers.shown(pairs, shown), notes
     )
     table = movers.side_by_side(table.spanning("success", "success_rate_a success_rate_b"))
-    table = table.headed(p_holm="p (Holm)" if len(pairs) > 1 else "p").answering(answer(rows))
+    table = table.headed(p_holm="p (Holm)" if len(pairs) > 1 else "p")
+    warnings = shown_gold(side for pair in pairs for side in pair)[:_WARNINGS_IN_ANSWER]
+    table = table.answering(" ".join([answer(rows), *warnings]))
     # A screen cuts rows from the end, so there the clearest come first.
     clearest = sorted(rows, key=lambda row: (row["verdict"] == TOO_FEW, row["verdict"] == UNCLEAR))
     return table.briefly(replace(table, rows=table_of(clearest, _VERDICT_COLUMNS).rows))

@@ -1,6 +1,6 @@
 """What else differs between two sides, and could be taken for a difference between their agents."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from gd_sql.analysis.comparison.measures import MEASURE_NAMES
@@ -48,7 +48,7 @@ def caveats(session: Session, pairs: Sequence[Pair], differences: list[Record]) 
             on_rule.setdefault(row["comparison"], []).append(row)
     return [
         [
-            *_shown_gold(pair),
+            *shown_gold(pair),
             *_lost(pair.a, losses.get((number, False), _Losses())),
             *_lost(pair.b, losses.get((number, True), _Losses())),
             *_other_tasks(pair, tasks.get(number, _Tasks())),
@@ -100,15 +100,6 @@ def _tasks(session: Session) -> dict[int, _Tasks]:
         """
     )
     return {comparison: _Tasks(*counts) for comparison, *counts in rows}
-
-
-def _shown_gold(pair: Pair) -> Iterator[str]:
-    for side in pair:
-        if any(run.was_shown_gold for run in side.runs):
-            yield (
-                f"The agent of {side.name} was shown the gold actions, so its scores say little "
-                "about the model."
-            )
 
 
 def _lost(side: Side, losses: _Losses) -> Iterator[str]:
@@ -190,3 +181,11 @@ def _no_domain(pair: Pair) -> Iterator[str]:
             "A run names no domain, so its tasks pair only with those of another such run. "
             "Set it with `gd-sql rename RUN --domain NAME`."
         )
+
+
+def shown_gold(sides: Iterable[Side]) -> list[str]:
+    names = (side.name for side in sides if any(run.was_shown_gold for run in side.runs))
+    return [
+        f"The agent of {name} was shown the gold actions, so its scores say little about the model."
+        for name in dict.fromkeys(names)
+    ]
