@@ -47,11 +47,13 @@ def test_a_fall_exits_3_and_leaves_nothing_behind(lab, tmp_path, monkeypatch):
             "no scored result for 2 tasks where a.json has one (retail:0",
         ),
         ("E" + GOOD[1:], "E" + GOOD[1:] + "W", [], 0, "Gate passed"),
+        (GOOD, "N" + GOOD[1:], ["--exclude-cause", "write_skipped"], 0, "Gate passed"),
+        (GOOD, "E" + GOOD[1:], ["--exclude-cause", "infrastructure_error"], 4, "for 1 task"),
         ("R" * 11, "R" * 11, [], 4, "share 11 scored tasks in retail, and an interval needs 12."),
         ("E" * 12, "R" * 12, [], 4, "share 0 scored tasks"),
         (GOOD, lettered(GOOD, domain="airline"), [], 4, "no scored result for 50 tasks"),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_the_exits(lab, a, b, options, status, said):
     assert said in words(gate(lab, a, b, *options, status=status))

@@ -72,3 +72,9 @@ def test_a_verdict_says_at_once_that_a_side_was_shown_the_gold(helped):
     opening = " ".join(helped.cli("compare", "untold", "told").stdout.split("\n\n")[0].split())
     assert opening.startswith("told is better than untold")
     assert "The agent of told was shown the gold actions" in opening
+
+
+def test_a_ranking_says_that_an_exclusion_can_cost_shared_tasks(helped):
+    said = "is no longer shared"
+    assert said in " ".join(table(helped, "leaderboard", exclude_causes="wrong_arguments").notes)
+    assert said not in " ".join(table(helped, "leaderboard").notes)

@@ -76,3 +76,13 @@ def _how_to_type_tools(session: Session) -> str:
 def settings_in_words(session: Session, *names: str) -> str:
     names = names or ("rule", "basis", "window", "actor")
     return ", ".join(f"{name} {session.settings[name]}" for name in names)
+
+
+def unshared_by_exclusion(session: Session) -> str:
+    """For an analysis of the tasks that all groups have."""
+    if not session.excluded_causes:
+        return ""
+    return (
+        "A task whose trials are all excluded in one group is no longer shared, so other groups' "
+        "results on it, successes too, may not count."
+    )

@@ -9,7 +9,7 @@ from gd_sql.analysis.comparison.caveats import caveats, shown_gold
 from gd_sql.analysis.comparison.differences import differences, shared_tasks
 from gd_sql.analysis.comparison.sides import Pair, set_sides
 from gd_sql.analysis.comparison.verdicts import TOO_FEW, UNCLEAR, answer, verdicts
-from gd_sql.analysis.notes import left_out, settings_in_words
+from gd_sql.analysis.notes import left_out, settings_in_words, unshared_by_exclusion
 from gd_sql.analysis.words.phrases import points
 from gd_sql.errors import QueryError
 from gd_sql.store.session import Session
@@ -113,7 +113,7 @@ def _difference_table(
     table = table_of(rows, _DIFFERENCE_COLUMNS).titled(
         f"{_sides(pairs, 'minus')}, paired by task ({settings_in_words(session)})",
         movers.shown(pairs, f"domain measure tasks coverage a b difference low high {p} note"),
-        [*notes, left_out(session), _METHOD],
+        [*notes, left_out(session), unshared_by_exclusion(session), _METHOD],
     )
     return movers.side_by_side(table).headed(a="A", b="B", coverage="coverage", p_holm="p (Holm)")
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from gd_sql.analysis.comparison.measures import DIRECTIONS
-from gd_sql.analysis.notes import left_out, settings_in_words
+from gd_sql.analysis.notes import left_out, settings_in_words, unshared_by_exclusion
 from gd_sql.analysis.statistics.paired import changes_between, holm, swap_test
 from gd_sql.analysis.statistics.ratios import mean_of_tasks
 from gd_sql.analysis.statistics.resampling import ALPHA, Resampling
@@ -59,7 +59,7 @@ def leaderboard(session: Session) -> Table:
         f"Leaderboard ({settings_in_words(session)})",
         "domain rank group_name tasks success_rate success_rate_low success_rate_high total_drift "
         "gd_mean omission_rate coverage note",
-        [left_out(session)],
+        [left_out(session), unshared_by_exclusion(session)],
     ).answering(" ".join(_answer(domains)))
 
 

@@ -16,6 +16,17 @@ _DIRECTIONS = {
     "less drift": "with less drift only",
 }
 _BRIEF_TASKS = 3
+# A scored failure of B's that --exclude-cause left out is a result all the same.
+_NOT_EXCLUDED = """
+    anti join (
+        select side, domain as own_domain, task_id as own_task
+        from excluded_failures
+        inner join simulations using (simulation_key)
+        inner join runs on simulations.run_id = runs.run_id
+        inner join compared_sides on runs.run_id = compared_sides.run_id
+        where cause not in ('infrastructure_error', 'unscored')
+    ) on comparison = side and domain is not distinct from own_domain and task_id = own_task
+    """
 
 
 def tasks(session: Session, pairs: Sequence[Pair]) -> Table:
@@ -92,7 +103,7 @@ def causes(session: Session, pairs: Sequence[Pair]) -> Table:
 
 
 def missing(session: Session, pairs: Sequence[Pair]) -> Table:
-    sql = """
+    sql = f"""
         select
             domain,
             task_id,
@@ -102,7 +113,7 @@ def missing(session: Session, pairs: Sequence[Pair]) -> Table:
                 else 'no reward'
             end as reason,
             comparison
-        from compared_tasks
+        from compared_tasks {_NOT_EXCLUDED if session.excluded_causes else ""}
         where total_drift_a is not null
             and (total_drift_b is null or rewarded_a > 0 and rewarded_b = 0)
         order by comparison, domain, try_cast(task_id as bigint), task_id
