@@ -41,6 +41,15 @@ def test_a_p_below_the_resamples_reach_is_an_upper_bound():
     assert 2 / 2**40 < swap_test(np.linspace(0.5, 1, 40), QUICK) < 1e-6
 
 
+@pytest.mark.parametrize(
+    "changes", [[1] * 9 + [-1], [1, 1, -1, -1], [1, -0.5, -0.5], np.linspace(-0.5, 0.9, 30)]
+)
+def test_swapping_the_sides_mirrors_the_result(changes):
+    a, b = np.zeros(50), np.pad(changes, (0, 50 - len(changes))).astype(float)
+    forth, back = paired_difference(a, b, QUICK), paired_difference(b, a, QUICK)
+    assert (forth.low, forth.high, forth.p) == (-back.high, -back.low, back.p)
+
+
 def test_holm():
     assert holm([0.04, None, 0.01, 0.03, 0.5]) == pytest.approx([0.09, None, 0.04, 0.09, 0.5])
 

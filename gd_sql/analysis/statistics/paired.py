@@ -46,16 +46,24 @@ def paired_difference(a: Floats, b: Floats, resampling: Resampling) -> Differenc
     result = Difference(n, float(a[paired].mean()), float(b[paired].mean()), mean)
     if n == 1:
         return result._replace(note="a single task: no test or interval")
-    p = swap_test(changes, resampling)
+    # Random draws are made for one direction only, so that swapping the sides mirrors the result.
+    mirrored = -changes[::-1]
+    is_falling = (mean, changes.tolist()) < (-mean, mirrored.tolist())
+    rising = mirrored if is_falling else changes
+    p = swap_test(rising, resampling)
     if n < FEWEST_TASKS:
         return result._replace(p=p, note=TOO_FEW_TASKS)
 
-    low, high = _interval(changes, p, resampling)
+    low, high = _interval(rising, p, resampling)
+    if is_falling:
+        low, high = -high, -low
+    elif np.array_equal(changes, mirrored):
+        low, high = min(low, -high), max(high, -low)
     return result._replace(low=round(low, 12) + 0.0, high=round(high, 12) + 0.0, p=p)
 
 
 def _interval(changes: Floats, p: float, resampling: Resampling) -> tuple[float, float]:
-    """The bootstrap's interval, widened where the sample may hide some of the spread."""
+    """The bootstrap's interval of a mean of 0 or more, widened where spread may be hidden."""
     n, mean = len(changes), float(changes.mean())
     low, high = resampling.interval(n, n, lambda counts: counts @ changes / n)
     assert low is not None and high is not None
@@ -66,10 +74,8 @@ def _interval(changes: Floats, p: float, resampling: Resampling) -> tuple[float,
     # The widening must neither claim a difference that the test does not find, nor hide one.
     if p >= ALPHA:
         below, above = min(below, 0.0), max(above, 0.0)
-    elif mean > 0:
-        below = max(below, mean / 2)
     else:
-        above = min(above, mean / 2)
+        below = max(below, mean / 2)
     return min(low, below), max(high, above)
 
 
