@@ -166,3 +166,8 @@ def test_progress_shows_on_a_terminal(lab):
     command = [*GD_SQL, "ingest", save(small_run(), lab.folder / "run.json"), "--db", lab.path]
     subprocess.run(command, stderr=theirs, check=True, env={**os.environ, "TERM": "xterm"})
     assert b"Loading" in os.read(ours, 10000)
+
+
+def test_out_refuses_an_ending_that_it_cannot_write(lab):
+    assert "writes no .pdf file" in lab.cli("leaderboard", "--out", "t.pdf", status=1).stderr
+    assert not (lab.folder / "t.pdf").exists()

@@ -78,3 +78,8 @@ def test_a_ranking_says_that_an_exclusion_can_cost_shared_tasks(helped):
     said = "is no longer shared"
     assert said in " ".join(table(helped, "leaderboard", exclude_causes="wrong_arguments").notes)
     assert said not in " ".join(table(helped, "leaderboard").notes)
+
+
+def test_a_cause_can_be_excluded_as_it_is_printed(helped):
+    rows = helped.json("summary", "--run", "alone", "--exclude-cause", "wrong arguments")
+    assert (rows[0]["simulations"], rows[0]["success_rate"]) == (7, 1)

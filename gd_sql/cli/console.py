@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from gd_sql.analysis.words.phrases import listed
 from gd_sql.errors import QueryError
 from gd_sql.present import formats, text
 from gd_sql.present.files import write_file
@@ -22,6 +23,8 @@ _STYLES: dict[str, formats.Format] = {
     ".md": "markdown",
     ".tex": "latex",
 }
+# Terminal text under such a name would pass for a broken file.
+_NOT_WRITTEN = (".docx", ".htm", ".html", ".parquet", ".pdf", ".png", ".svg", ".xls", ".xlsx")
 
 
 def prepare_streams() -> None:
@@ -79,7 +82,13 @@ class Printer:
     def chosen(
         cls, style: formats.Format | None = None, out: Path | None = None, is_whole: bool = False
     ) -> "Printer":
-        return cls(style or _STYLES.get(out.suffix.lower() if out else "", "table"), out, is_whole)
+        ending = out.suffix.lower() if out else ""
+        if ending in _NOT_WRITTEN and not style:
+            raise QueryError(
+                f"This command writes no {ending} file. End the name in "
+                f"{listed([*_STYLES, '.txt'], word='or')}."
+            )
+        return cls(style or _STYLES.get(ending, "table"), out, is_whole)
 
     @property
     def is_short(self) -> bool:

@@ -8,6 +8,7 @@ from typing import Annotated, Any, get_args, get_origin
 
 import typer
 
+from gd_sql.analysis.words.causes import CAUSES
 from gd_sql.cli.console import Printer
 from gd_sql.present.formats import Format
 from gd_sql.store.session import Actor, Basis, By, Options, Rule
@@ -21,8 +22,15 @@ def _option(kind: Any, flag: str, panel: str, text: str, **extra: Any) -> Any:
     return Annotated[kind | None, option]
 
 
-def _selector(flag: str, text: str) -> Any:
-    return _option(list[str], flag, "Selection", f"{text} May be repeated.", metavar="NAME")
+def _selector(flag: str, text: str, **extra: Any) -> Any:
+    text += " May be repeated."
+    return _option(list[str], flag, "Selection", text, metavar="NAME", **extra)
+
+
+def _as_causes(names: list[str] | None) -> list[str]:
+    """A cause may be given as a table prints it."""
+    codes = {words.label: cause for cause, words in CAUSES.items()}
+    return [codes.get(name, name) for name in names or ()]
 
 
 _DB: Group = {
@@ -50,7 +58,9 @@ _FORMULA: Group = {
 }
 _POOLING: Group = {
     "exclude_tasks": _selector("--exclude-task", "Leave out this task: ID or DOMAIN:ID."),
-    "exclude_causes": _selector("--exclude-cause", "Leave out the failures with this cause."),
+    "exclude_causes": _selector(
+        "--exclude-cause", "Leave out the failures with this cause.", callback=_as_causes
+    ),
     "by": _option(By, "--by", "Settings", "What to pool in a domain. Default: experiment."),
 }
 _RESAMPLING: Group = {

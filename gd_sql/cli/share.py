@@ -42,7 +42,8 @@ def figures(
         typer.Option("--format", metavar="pdf|svg|png", help="Default: pdf. May be repeated."),
     ] = None,
     simulation: Annotated[
-        str | None, typer.Option(help="The specimen to draw, as in `show`. Default: the first.")
+        str | None,
+        typer.Option(help="The specimen to draw, as in `show`. Default: one that turns."),
     ] = None,
     bare: Annotated[
         bool,
