@@ -21,13 +21,13 @@ from gd_sql.present.report.sections.ranking import MAX_PANELS, estimate
 from gd_sql.store.session import Session
 from gd_sql.store.table import Table
 
-_DOMAINS_NAMED = 3
+_MOST_NAMED = 4
 _AGAINST_FLAG = {
     separation.BELOW_FLAG: "worse",
     separation.SAME_AS_FLAG: "no better",
     separation.UNCLEAR: "not clearly better",
     separation.ABOVE_FLAG: "better",
-    None: "untested, for want of tasks that vary,",
+    None: "untested, for want of tasks,",
 }
 _AUC = (
     "The AUC is the chance that a failure scores higher than a success: 0.5 is a coin toss, and 1 "
@@ -66,8 +66,12 @@ def against_the_flag(
 ) -> tuple[Panel, list[Finding]]:
     """The panel, and its answer in short."""
     rows = _widest_pools(session, auc)
+
+    def where(names: list[str]) -> str:
+        return listed(names) if len(rows) <= _MOST_NAMED else counted(len(names), "group")
+
     clauses = [
-        f"{words} in {listed(names, _DOMAINS_NAMED)}"
+        f"{words} in {where(names)}"
         for verdict, words in _AGAINST_FLAG.items()
         if (names := [row["name"] for row in rows if row["against_flag"] == verdict])
     ]
@@ -77,7 +81,7 @@ def against_the_flag(
         Panel(
             "Does GD tell failures from successes?", [Finding(_AUC), Finding(auc.answer)], charts
         ),
-        [Finding(f"{question} It is {', and '.join(clauses)}.")] if clauses else [],
+        [Finding(f"{question} It is {'; '.join(clauses)}.")] if clauses else [],
     )
 
 
