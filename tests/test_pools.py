@@ -1,4 +1,4 @@
-"""Sentences about several groups count a conversation once, and mark what was shown the gold."""
+"""What a pool holds, and what is said of it: copies, exclusions, and runs of another mode."""
 
 import pytest
 from builders import WRITE, call, gold, graded, order, run, simulation
@@ -6,6 +6,7 @@ from conftest import Lab
 from lettered import lettered
 
 from gd_sql.analysis import build_table
+from gd_sql.analysis.comparison.sides import default_pairs
 
 ONCE = " Here a conversation that several groups hold counts once."
 
@@ -83,3 +84,18 @@ def test_a_ranking_says_that_an_exclusion_can_cost_shared_tasks(helped):
 def test_a_cause_can_be_excluded_as_it_is_printed(helped):
     rows = helped.json("summary", "--run", "alone", "--exclude-cause", "wrong arguments")
     assert (rows[0]["simulations"], rows[0]["success_rate"]) == (7, 1)
+
+
+def test_solo_runs_of_a_model_are_compared_apart_as_they_are_ranked(lab):
+    lab.load(lettered("RW", model="a"), "a1.json")
+    lab.load(lettered("RR", model="a", user="dummy_user", day=2), "a2.json")
+    lab.load(lettered("WW", model="b", day=3), "b1.json")
+    with lab.session(by="model") as session:
+        pairs = default_pairs(session)
+    assert [(a.name, b.name, len(a.runs)) for a, b in pairs] == [
+        ("a", "b", 1),
+        ("a", "a (solo)", 1),
+    ]
+    assert set(lab.leaderboard(by="model")["group_name"].to_pylist()) == {"a", "b", "a (solo)"}
+    [row] = lab.compare("a", "b", "verdicts").to_pylist()
+    assert "Part of a ran in solo mode" in row["caveats"]

@@ -37,10 +37,8 @@ class _Tasks(NamedTuple):
 
 def caveats(session: Session, pairs: Sequence[Pair], differences: list[Record]) -> list[list[str]]:
     """The sentences for each pair, with the gravest first."""
-    settings = {
-        row["run_id"]: row
-        for row in session.table(f"select run_id, {', '.join(_SETTINGS)} from runs").records()
-    }
+    runs = session.table(f"select run_id, is_solo, {', '.join(_SETTINGS)} from runs")
+    settings = {row["run_id"]: row for row in runs.records()}
     losses, tasks = _losses(session), _tasks(session)
     on_rule: dict[int, list[Record]] = {}
     for row in differences:
@@ -52,6 +50,7 @@ def caveats(session: Session, pairs: Sequence[Pair], differences: list[Record]) 
             *_lost(pair.a, losses.get((number, False), _Losses())),
             *_lost(pair.b, losses.get((number, True), _Losses())),
             *_other_tasks(pair, tasks.get(number, _Tasks())),
+            *_solo(pair, settings),
             *_other_settings(pair, settings),
             *_rule(pair, on_rule.get(number, []), session.settings["rule"]),
             *_no_domain(pair),
@@ -130,6 +129,16 @@ def _other_tasks(pair: Pair, tasks: _Tasks) -> Iterator[str]:
             f"The task sets differ: {counted(tasks.shared, 'task')} shared and compared, "
             f"{tasks.only_a:,} only in {a}, {tasks.only_b:,} only in {b}."
         )
+
+
+def _solo(pair: Pair, settings: dict[str, Record]) -> Iterator[str]:
+    modes = [{bool(settings[run.run_id]["is_solo"]) for run in side.runs} for side in pair]
+    for side, own in zip(pair, modes, strict=True):
+        if True in own and any(False in each for each in modes):
+            yield (
+                f"{'Part of ' if False in own else ''}{side.name} ran in solo mode, where the "
+                "user's gold falls to the agent."
+            )
 
 
 def _other_settings(pair: Pair, settings: dict[str, Record]) -> Iterator[str]:

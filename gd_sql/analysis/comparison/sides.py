@@ -63,7 +63,7 @@ def default_pairs(session: Session, baseline: str | None = None) -> list[Pair]:
         for run in domains[domain]:
             if run not in chosen:
                 groups.setdefault(labels[run], []).append(run)
-        sides = _in_order([Side(*group) for group in groups.items()], facts)
+        sides = _in_order([s for group in groups.items() for s in _by_mode(*group, facts)], facts)
         if baseline is not None and (own := [run for run in domains[domain] if run in chosen]):
             pairs += pairs_with(Side(baseline, own), sides)
         elif domain is not None:  # Runs that name no domain may well be of different ones.
@@ -117,6 +117,15 @@ def _labels(runs: list[Run], by: str) -> dict[Run, str]:
     if len(set(labels.values())) == 1:
         return {run: run.run_name for run in runs}
     return labels
+
+
+def _by_mode(name: str, runs: list[Run], facts: dict[str, _Facts]) -> list[Side]:
+    """Runs in solo mode or shown the gold are split from the rest, as on the leaderboard."""
+    modes: dict[str, list[Run]] = {}
+    for run in runs:
+        solo = " (solo)" if facts[run.run_id].is_solo else ""
+        modes.setdefault(" (shown the gold)" if run.was_shown_gold else solo, []).append(run)
+    return [Side(name + mode if len(modes) > 1 else name, own) for mode, own in modes.items()]
 
 
 def _in_order(sides: list[Side], facts: dict[str, _Facts]) -> list[Side]:

@@ -53,10 +53,7 @@ def leaderboard(session: Session) -> Plot:
     names = labels({row["row_name"] for row in rows}, _NAME_WIDTH)
 
     def name(row: Record) -> str:
-        is_unmarked = row["set_apart"] == "shown_gold" and not names[row["row_name"]].endswith(
-            "gold)"
-        )
-        return names[row["row_name"]] + " (shown gold)" * is_unmarked
+        return _with_gold_mark(names[row["row_name"]], row["set_apart"] == "shown_gold")
 
     def heading(rows: list[Record]) -> str:
         return domain_label(rows[0]["domain"]) + f", {rows[0]['tasks']:,} tasks" * bool(
@@ -169,4 +166,9 @@ def _number(row: Record) -> int:
 
 
 def _side_name(side: Side) -> str:
-    return side.name + " (shown gold)" * any(run.was_shown_gold for run in side.runs)
+    return _with_gold_mark(side.name, any(run.was_shown_gold for run in side.runs))
+
+
+def _with_gold_mark(name: str, was_shown_gold: bool) -> str:
+    """The name of a group that was split by mode says so already."""
+    return f"{name} (shown gold)" if was_shown_gold and not name.endswith("gold)") else name
