@@ -163,3 +163,7 @@ def test_the_verdict_on_recovery(lab, recovered, verdict):
     lab.load(run(simulations, golds([1] * 20)))
     [row] = table(lab, "recovery", rule="exact").records()
     assert (row["recovery_rate"], row["verdict"]) == (recovered / 20, verdict)
+
+
+def test_an_effect_over_all_domains_is_not_claimed_of_each(planted):
+    assert "in all domains taken together (" in table(planted[0], "dynamics", rule="exact").answer

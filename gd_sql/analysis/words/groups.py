@@ -28,5 +28,7 @@ def named(
         name = row["domain"] or row["group_name"]
         if row["domain"] and sum(domain == name for _, domain in groups) > 1:
             name += f" for {row['group_name']}"
+        if row["domain"] == ALL_DOMAINS:  # "In all domains" would claim it of each one.
+            name = name.replace(ALL_DOMAINS, f"{ALL_DOMAINS} taken together", 1)
         names.append(f"{name} ({words})" if detail and (words := detail(row)) else name)
     return listed(names)
