@@ -8,7 +8,8 @@ from gd_sql.errors import QueryError
 from gd_sql.store.session import Session
 from gd_sql.store.table import Table
 
-# Modules load on first use, since some need NumPy and SciPy.
+# Each table is the function of its name in that module. Modules load on first use, since some need
+# NumPy.
 _MODULES = {
     "overview.inventory": "runs tools tool_types equivalences rejections",
     "overview.headline": "headline run_headlines",

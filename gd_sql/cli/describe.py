@@ -11,12 +11,9 @@ from gd_sql.cli.console import Printer
 from gd_sql.cli.options import Parts, Scoring
 from gd_sql.warehouse import Warehouse
 
-_PARTS = (
-    *("headline", "reconciliation", "omissions_by_cause"),
-    *("pass_k", "distribution", "omissions"),
-    *("unscored", "tool_types", "hotspots", "specimens"),
-)
-_ON_A_SCREEN, _OFF_IT = 3, 6
+_ON_A_SCREEN = ("headline", "reconciliation", "omissions_by_cause")
+_IN_FULL = (*_ON_A_SCREEN, "pass_k", "distribution", "omissions")
+_PARTS = (*_IN_FULL, "unscored", "tool_types", "hotspots", "specimens")
 _EXAMPLES = 20
 
 
@@ -25,13 +22,12 @@ def summary(
 ) -> None:
     """Success, GD, omissions and coverage under both rules.
 
-    Parts: headline, reconciliation, omissions_by_cause; off the screen or with --all also pass_k,
+    Parts: headline, reconciliation, omissions_by_cause; with --all or --out also pass_k,
     distribution, omissions; on request unscored, tool_types, hotspots, specimens.
     """
     printer = printer.whole() if part else printer
     with printer.pooling(warehouse, options) as session:
-        count = _ON_A_SCREEN if printer.is_short else _OFF_IT
-        usual = list(_PARTS[:count])
+        usual = list(_ON_A_SCREEN if printer.is_short else _IN_FULL)
         if printer.is_short:
             if session.is_large:  # The causes would take as long as all the rest.
                 usual.remove("omissions_by_cause")

@@ -19,8 +19,9 @@ class Table:
     """`shown` is the columns that fit a screen or a page. CSV and JSON get them all.
 
     `answer` is what the table shows, in a sentence or two. `headings` names columns for people,
-    where the usual heading of a column would not do. `brief` stands in for the table on a screen,
-    unless the user asks for all of it. `starred` holds the places of the rows that a note is about.
+    where the usual heading of a column would not do, and `spans` gives the heading over several.
+    `brief` stands in for the table on a screen, unless the user asks for all of it. `starred` holds
+    the places of the rows whose agent was shown the gold.
     """
 
     columns: tuple[str, ...]
