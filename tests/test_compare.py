@@ -196,7 +196,7 @@ def test_the_default_baseline(runs):
     assert pairs(runs=["after", "before"]) == [("before", "after")]
     assert pairs(runs=["same", "broken", "odd"]) == [("same", "broken"), ("same", "odd")]
     assert pairs("broken", runs=["same", "broken"]) == [("broken", "same")]
-    assert pairs(by="model") == [("one", "two")]
+    assert pairs(by="model") == [("one", "two"), ("m", "m (shown the gold)")]
     with pytest.raises(QueryError, match="nobody"):
         pairs("nobody")
 

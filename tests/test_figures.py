@@ -178,7 +178,7 @@ def test_a_run_that_was_shown_the_gold_is_marked(lab):
     document["info"]["agent_info"]["implementation"] = "llm_agent_gt"
     lab.load(document, "golden.json")
     assert names(drawn(lab, comparing.leaderboard)[0])[0].endswith("gold)")
-    assert names(drawn(lab, causes.causes)[0]) == ["m (shown gold)"]
+    assert names(drawn(lab, causes.causes)[0]) == ["m (shown the gold)"]
     for draw in (outcomes.roc, drift.sequence):
         [ax] = drawn(lab, draw)
         assert "shown gold" in ax.get_title("left") + ax.get_title()

@@ -57,6 +57,7 @@ def helped(tmp_path_factory):
     lab.load(lettered("RW" * 7, domain="airline"), "alone.json")
     lab.load(lettered("R" * 14, agent="llm_agent_gt"), "told.json")
     lab.load(lettered("W" * 14, model="other"), "untold.json")
+    lab.load(lettered("R", model=None, domain=None, user="dummy_user"), "nameless.json")
     return lab
 
 
@@ -97,5 +98,23 @@ def test_solo_runs_of_a_model_are_compared_apart_as_they_are_ranked(lab):
         ("a", "a (solo)", 1),
     ]
     assert set(lab.leaderboard(by="model")["group_name"].to_pylist()) == {"a", "b", "a (solo)"}
-    [row] = lab.compare("a", "b", "verdicts").to_pylist()
-    assert "Part of a ran in solo mode" in row["caveats"]
+    assert set(lab.summary(by="model")["group_name"].to_pylist()) == {"a", "b", "a (solo)"}
+    [ordinary], [solo] = (lab.compare(a, "b", "verdicts").to_pylist() for a in ("a", "a (solo)"))
+    assert (ordinary["success_rate_a"], solo["success_rate_a"]) == (0.5, 1)
+    assert ordinary["caveats"] is None and "a (solo) ran in solo mode" in solo["caveats"]
+
+    lab.load(lettered("RR", model="c", day=4), "c1.json")
+    assert lab.show("1:0", runs=["a1"], against="passing").other["run_name"] == "c1"
+
+    lab.rename("a?", experiment="both")
+    [row] = lab.compare("both", "b", "verdicts").to_pylist()
+    assert "Part of both ran in solo mode" in row["caveats"]
+    with lab.session() as session:
+        assert [b.name for _, b in default_pairs(session)] == ["b1", "c1", "both (solo)"]
+
+
+@pytest.mark.parametrize("by", ["experiment", "run", "model", "domain"])
+def test_python_names_a_runs_group_as_the_views_do(helped, by):
+    with helped.session(by=by) as session:
+        named = dict(session.rows("select distinct run_id, group_name from included_simulations"))
+        assert {run.run_id: run.group(by) for run in session.runs} == named

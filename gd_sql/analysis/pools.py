@@ -7,9 +7,8 @@ from dataclasses import replace
 from functools import wraps
 
 from gd_sql.analysis.notes import copies_dropped
-from gd_sql.analysis.words.groups import POOLED
 from gd_sql.store.quoting import literal_list
-from gd_sql.store.runs import Run
+from gd_sql.store.runs import POOLED
 from gd_sql.store.session import Session
 from gd_sql.store.table import Table
 
@@ -57,12 +56,6 @@ def by_domain_unless_told(session: Session) -> AbstractContextManager[None]:
     return nullcontext() if "by" in session.options else session.using(by="domain")
 
 
-def group_name(run: Run, by: str) -> str:
-    """The run's group under that setting, as the views name it."""
-    names = {"run": run.run_name, "model": run.agent_model, "domain": run.domain and POOLED}
-    return names.get(by) or run.experiment
-
-
 def with_answer_counted_once(build: Callable[[Session], Table]) -> Callable[[Session], Table]:
     """For a table whose answer adds up its groups, two of which may hold the same conversation."""
 
@@ -83,7 +76,7 @@ def with_answer_counted_once(build: Callable[[Session], Table]) -> Callable[[Ses
 
 def _groups_share_conversations(session: Session) -> bool:
     by = session.settings["by"]
-    groups = {(run.domain, group_name(run, by)) for run in session.runs if run.domain}
+    groups = {(run.domain, run.group(by)) for run in session.runs if run.domain}
     if len(groups) == len({domain for domain, _ in groups}):
         return False
     return bool(

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from gd_sql.analysis.pools import group_name
 from gd_sql.analysis.words.groups import ALL_DOMAINS
 from gd_sql.store.session import Session
 from gd_sql.store.table import Table
@@ -25,7 +24,7 @@ def marked(session: Session, table: Table) -> Table:
     # A table of groups may pool a domain, whatever the session's setting.
     groupings = _NAMING[column] or (session.settings["by"], "domain")
     labels = {
-        (group_name(run, by), domain)
+        (run.group(by), domain)
         for run in runs
         for by in groupings
         for domain in (run.domain, ALL_DOMAINS)

@@ -21,6 +21,7 @@ SIMULATION_TABLES = (
 )
 RUN_TABLES = ("runs", "run_sources", "run_policies", "run_tools", "tasks", "task_actions")
 
+POOLED = "all runs"
 CHOSEN = "run_id in (select unnest(?::varchar[]))"
 
 
@@ -33,6 +34,20 @@ class Run(NamedTuple):
     simulations: int
     agent_model: str | None
     was_shown_gold: bool
+    is_solo: bool
+
+    @property
+    def mode_suffix(self) -> str:
+        """What follows a name, for a run whose scores cannot be pooled with ordinary ones."""
+        return " (shown the gold)" if self.was_shown_gold else " (solo)" if self.is_solo else ""
+
+    def group(self, by: str) -> str:
+        """Its group_name under that gd_by setting, as included_simulations has it."""
+        if by == "model":
+            return (self.agent_model or self.experiment) + self.mode_suffix
+        if by == "domain" and self.domain is not None:
+            return POOLED
+        return self.run_name if by == "run" else self.experiment
 
 
 def all_runs(connection: DuckDBPyConnection) -> list[Run]:

@@ -1,6 +1,7 @@
 -- Internal. One row per simulation that gd_exclude_tasks leaves in, with its run's labels.
 --
--- group_name: The experiment, the run, the model or "all runs", as the gd_by setting says.
+-- group_name: The experiment, the run, the model or "all runs", as the gd_by setting says. A
+--   model's name is followed by "(solo)" or "(shown the gold)" for such runs.
 -- task_key: Identifies the task across runs of its domain. Its trials are not independent.
 -- is_success: Whether the reward is within 1e-6 of 1. Null if there is no reward.
 -- outcome: success, failure or no_reward.
@@ -13,7 +14,12 @@ select
     runs.experiment,
     case
         when gd_by() = 'run' then runs.run_name
-        when gd_by() = 'model' then coalesce(runs.agent_model, runs.experiment)
+        when gd_by() = 'model'
+            then coalesce(runs.agent_model, runs.experiment) || case
+                when runs.was_shown_gold then ' (shown the gold)'
+                when runs.is_solo then ' (solo)'
+                else ''
+            end
         -- Runs of unknown domains are pooled only if the user says that they belong together.
         when gd_by() = 'experiment' or runs.domain is null then runs.experiment
         else 'all runs'

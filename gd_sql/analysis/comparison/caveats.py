@@ -37,7 +37,7 @@ class _Tasks(NamedTuple):
 
 def caveats(session: Session, pairs: Sequence[Pair], differences: list[Record]) -> list[list[str]]:
     """The sentences for each pair, with the gravest first."""
-    runs = session.table(f"select run_id, is_solo, {', '.join(_SETTINGS)} from runs")
+    runs = session.table(f"select run_id, {', '.join(_SETTINGS)} from runs")
     settings = {row["run_id"]: row for row in runs.records()}
     losses, tasks = _losses(session), _tasks(session)
     on_rule: dict[int, list[Record]] = {}
@@ -50,7 +50,7 @@ def caveats(session: Session, pairs: Sequence[Pair], differences: list[Record]) 
             *_lost(pair.a, losses.get((number, False), _Losses())),
             *_lost(pair.b, losses.get((number, True), _Losses())),
             *_other_tasks(pair, tasks.get(number, _Tasks())),
-            *_solo(pair, settings),
+            *_solo(pair),
             *_other_settings(pair, settings),
             *_rule(pair, on_rule.get(number, []), session.settings["rule"]),
             *_no_domain(pair),
@@ -131,8 +131,8 @@ def _other_tasks(pair: Pair, tasks: _Tasks) -> Iterator[str]:
         )
 
 
-def _solo(pair: Pair, settings: dict[str, Record]) -> Iterator[str]:
-    modes = [{bool(settings[run.run_id]["is_solo"]) for run in side.runs} for side in pair]
+def _solo(pair: Pair) -> Iterator[str]:
+    modes = [{run.is_solo for run in side.runs} for side in pair]
     for side, own in zip(pair, modes, strict=True):
         if True in own and any(False in each for each in modes):
             yield (

@@ -6,7 +6,6 @@ from datetime import datetime
 from statistics import median
 from typing import NamedTuple
 
-from gd_sql.analysis.pools import group_name
 from gd_sql.errors import QueryError
 from gd_sql.store.quoting import literal
 from gd_sql.store.runs import Run, matching
@@ -29,12 +28,14 @@ class Pair(NamedTuple):
 
 
 def named_side(runs: list[Run], name: str) -> Side:
-    fields = ("agent_model", "experiment", "run_name", "run_id")
+    """A model stands for its ordinary runs, if it has any, and "MODEL (solo)" for those."""
+    fields = ("experiment", "run_name", "run_id")
     # A model that shares its name with a run or an experiment gives way to it.
-    labels = {getattr(run, field) for run in runs for field in fields[1:]}
-    is_model = name not in labels and any(run.agent_model == name for run in runs)
-    chosen = fields[:1] if is_model else fields[1:]
-    return Side(name, matching(runs, [name], "run or experiment", *chosen))
+    if not any(getattr(run, field) == name for run in runs for field in fields):
+        of_mode = [run for run in runs if run.group("model") == name]
+        if of_model := of_mode or [run for run in runs if run.agent_model == name]:
+            return Side(name, of_model)
+    return Side(name, matching(runs, [name], "run or experiment", *fields))
 
 
 def pairs_with(baseline: Side, candidates: Sequence[Side]) -> list[Pair]:
@@ -63,7 +64,7 @@ def default_pairs(session: Session, baseline: str | None = None) -> list[Pair]:
         for run in domains[domain]:
             if run not in chosen:
                 groups.setdefault(labels[run], []).append(run)
-        sides = _in_order([s for group in groups.items() for s in _by_mode(*group, facts)], facts)
+        sides = _in_order([s for group in groups.items() for s in _by_mode(*group)], facts)
         if baseline is not None and (own := [run for run in domains[domain] if run in chosen]):
             pairs += pairs_with(Side(baseline, own), sides)
         elif domain is not None:  # Runs that name no domain may well be of different ones.
@@ -93,7 +94,6 @@ def set_sides(session: Session, pairs: Sequence[Pair]) -> None:
 
 class _Facts(NamedTuple):
     tasks: int
-    is_solo: bool
     began_at: datetime
 
 
@@ -101,7 +101,7 @@ def _facts(session: Session) -> dict[str, _Facts]:
     rows = session.rows(
         """
         select
-            run_id, count(distinct task_id), any_value(is_solo),
+            run_id, count(distinct task_id),
             coalesce(any_value(created_at), min(started_at), any_value(ingested_at))
         from runs inner join simulations using (run_id)
         group by run_id
@@ -113,18 +113,17 @@ def _facts(session: Session) -> dict[str, _Facts]:
 def _labels(runs: list[Run], by: str) -> dict[Run, str]:
     """Each run's group, or its own name if there would be only one group."""
     # A domain's pool has nothing to be compared with, so its experiments are.
-    labels = {run: group_name(run, "experiment" if by == "domain" else by) for run in runs}
+    labels = {run: run.group("experiment" if by == "domain" else by) for run in runs}
     if len(set(labels.values())) == 1:
         return {run: run.run_name for run in runs}
     return labels
 
 
-def _by_mode(name: str, runs: list[Run], facts: dict[str, _Facts]) -> list[Side]:
+def _by_mode(name: str, runs: list[Run]) -> list[Side]:
     """Runs in solo mode or shown the gold are split from the rest, as on the leaderboard."""
     modes: dict[str, list[Run]] = {}
     for run in runs:
-        solo = " (solo)" if facts[run.run_id].is_solo else ""
-        modes.setdefault(" (shown the gold)" if run.was_shown_gold else solo, []).append(run)
+        modes.setdefault(run.mode_suffix, []).append(run)
     return [Side(name + mode if len(modes) > 1 else name, own) for mode, own in modes.items()]
 
 
@@ -143,7 +142,7 @@ def _in_order(sides: list[Side], facts: dict[str, _Facts]) -> list[Side]:
             bool(own & _LATE_WORDS) - bool(own & _EARLY_WORDS),
             any(run.was_shown_gold for run in side.runs),
             2 * sizes[side.name] < usual_size,
-            any(facts[run.run_id].is_solo for run in side.runs),
+            any(run.is_solo for run in side.runs),
             min(facts[run.run_id].began_at for run in side.runs),
             side.name,
         )

@@ -60,17 +60,22 @@ def find_simulation(
 
 
 def passing_trials(session: Session, keys: list[int]) -> dict[int, int]:
-    """Another, successful trial of each one's task: of its own run if there is one, else of a run
-    with the same gold, and its own experiment and model before others.
+    """Another, successful trial of each one's task: of its own run if there is one. Otherwise a run
+    in the same mode comes first, then one with the same gold, experiment and model.
     """
     return dict(
         session.rows(
             """
-            with wanted as (
-                from included_simulations where simulation_key in (select unnest(?::bigint[]))
+            with sims as (
+                from included_simulations inner join (
+                    select run_id, (is_solo, was_shown_gold is true) as agent_mode from runs
+                ) using (run_id)
+            ),
+            wanted as (
+                from sims where simulation_key in (select unnest(?::bigint[]))
             ),
             passing as (
-                from included_simulations semi join wanted using (task_key)
+                from sims semi join wanted using (task_key)
                 where is_success and has_transcript
                 -- A second is needed only for when the first is the wanted one itself.
                 qualify row_number() over (partition by run_id, task_key order by position) <= 2
@@ -79,6 +84,7 @@ def passing_trials(session: Session, keys: list[int]) -> dict[int, int]:
                 own.simulation_key,
                 arg_min(other.simulation_key, (
                     other.run_id != own.run_id,
+                    other.agent_mode != own.agent_mode,
                     other.gold_hash is distinct from own.gold_hash,
                     other.experiment != own.experiment,
                     other.agent_model is distinct from own.agent_model,

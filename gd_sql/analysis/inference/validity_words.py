@@ -2,8 +2,9 @@
 
 from gd_sql.analysis.scores import SCORES
 from gd_sql.analysis.statistics import separation
-from gd_sql.analysis.words.groups import POOLED, group_of, named
+from gd_sql.analysis.words.groups import group_of, named
 from gd_sql.analysis.words.phrases import percent
+from gd_sql.store.runs import POOLED
 from gd_sql.store.session import Session
 from gd_sql.store.table import Record, Table
 

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from gd_sql.analysis.words.phrases import listed
 from gd_sql.store.table import Record
 
-POOLED = "all runs"  # The views use the same name.
 ALL_DOMAINS = "all domains"
 NO_DOMAIN = "no domain"
 

@@ -11,7 +11,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from gd_sql.analysis.inference import curves, dynamics
 from gd_sql.analysis.pools import by_domain_unless_told
-from gd_sql.analysis.words.groups import POOLED, group_of
+from gd_sql.analysis.words.groups import group_of
 from gd_sql.present.figures.groups import group_names, panel_titles
 from gd_sql.present.figures.style import (
     BLUE,
@@ -30,6 +30,7 @@ from gd_sql.present.figures.style import (
     words_in_legend,
 )
 from gd_sql.present.text import exact
+from gd_sql.store.runs import POOLED
 from gd_sql.store.session import Session
 from gd_sql.store.table import Record
 

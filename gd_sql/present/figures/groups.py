@@ -10,8 +10,9 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import blended_transform_factory
 
 from gd_sql.analysis.shown_gold import marked
-from gd_sql.analysis.words.groups import POOLED, group_of
+from gd_sql.analysis.words.groups import group_of
 from gd_sql.present.figures.style import blank, domain_label, labels
+from gd_sql.store.runs import POOLED
 from gd_sql.store.session import Session
 from gd_sql.store.table import Record, Table
 
@@ -40,7 +41,8 @@ def _gold_marks(session: Session, table: Table) -> dict[Group, str]:
     rows = table.records()
     marks = dict.fromkeys(map(group_of, rows), "")
     for group in (group_of(rows[place]) for place in marked(session, table).starred):
-        marks[group] = " (some shown gold)" if group[0] == POOLED else " (shown gold)"
+        if not group[0].endswith("gold)"):  # A model's name says so already.
+            marks[group] = " (some shown gold)" if group[0] == POOLED else " (shown gold)"
     return marks
 
 

@@ -2,14 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, get_args
 from urllib.parse import urlencode
 
-from gd_sql.analysis.words.groups import POOLED
 from gd_sql.analysis.words.phrases import counted
 from gd_sql.present.report.content import Link
 from gd_sql.store.runs import Run
-from gd_sql.store.session import Session
+from gd_sql.store.session import By, Session
 
 Filters = dict[str, str | list[str]]
 Record = dict[str, Any]
@@ -59,14 +58,8 @@ class Evidence:
         self.task_sets: dict[str, tuple[str, set[Task]]] = {}
         self._groups: defaultdict[tuple[str, str, str | None], list[Run]] = defaultdict(list)
         for run in self.runs:
-            names = {
-                "run": run.run_name,
-                "experiment": run.experiment,
-                "model": run.agent_model or run.experiment,
-                "domain": POOLED if run.domain else run.experiment,
-            }
-            for by, name in names.items():
-                self._groups[by, name, run.domain].append(run)
+            for by in get_args(By):
+                self._groups[by, run.group(by), run.domain].append(run)
         self._sharing = {
             run_id
             for (run_id,) in session.rows(

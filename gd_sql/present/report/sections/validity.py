@@ -4,7 +4,6 @@ from collections import Counter
 
 from gd_sql.analysis import build_table
 from gd_sql.analysis.statistics import separation
-from gd_sql.analysis.words.groups import POOLED
 from gd_sql.analysis.words.phrases import counted, listed
 from gd_sql.present.report import tables
 from gd_sql.present.report.content import (
@@ -18,6 +17,7 @@ from gd_sql.present.report.content import (
 from gd_sql.present.report.evidence import YES, Evidence, Record, link, reading
 from gd_sql.present.report.sections import curves
 from gd_sql.present.report.sections.ranking import MAX_PANELS, estimate
+from gd_sql.store.runs import POOLED
 from gd_sql.store.session import Session
 from gd_sql.store.table import Table
 
