@@ -130,7 +130,7 @@ def test_ingest_takes_an_encoding_and_a_label(lab):
     [
         (["runs"], ["told"]),
         (["summary"], ["told"]),
-        (["summary", "--by", "model"], ["n"]),
+        (["summary", "--by", "model"], ["n (shown the gold)"]),
         (["summary", "--by", "domain"], ["all runs"]),
         (["summary", "--run", "mixed"], []),
     ],
