@@ -45,7 +45,8 @@ def test_generated_files_are_fresh(path):
 
 
 def commands_in(page):
-    lines = "".join(examples(page, "sh")).splitlines()
+    """Less the example that names a cluster: test_cluster.py starts its own, on this machine."""
+    lines = [line for line in "".join(examples(page, "sh")).splitlines() if "://" not in line]
     return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("gd-sql ")]
 
 
