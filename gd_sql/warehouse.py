@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Unpack
+from typing import TYPE_CHECKING, Any, Literal, Unpack, cast
 
 from gd_sql.analysis import TABLES, build_table
 from gd_sql.errors import QueryError
@@ -289,7 +289,7 @@ def score(
 
     if unknown := options.keys() - Settings.__annotations__.keys():
         raise TypeError(f"unknown option: {min(unknown)}")
-    return score_objects(conversations, tasks, tool_types or {}, Options(**options))
+    return score_objects(conversations, tasks, tool_types or {}, cast(Options, options))
 
 
 def _as_paths(given: StrPath | Iterable[StrPath]) -> Iterable[StrPath]:
