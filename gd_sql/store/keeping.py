@@ -146,7 +146,8 @@ class Keeper:
         if not self.is_batched:
             yield 0
             return
-        self._run(f"set memory_limit = '{_MEMORY_LIMIT}'")
+        # Each automatic checkpoint would compress the kept tables again, which doubles the time.
+        self._run(f"set memory_limit = '{_MEMORY_LIMIT}'; set checkpoint_threshold = '1TB'")
         for batch, (first, last) in enumerate(self._ranges):
             self._run(key_range(first, last))
             yield batch
