@@ -82,6 +82,8 @@ def test_it_only_reads(lab, sql):
         "create temp macro greatest(a, b) as 0; select 1",
         "create temp view duckdb_tables as select 1; select 1",
         "from read_csv('mine.csv', store_rejects = true, rejects_table = 'tasks'); from tasks",
+        "set variable n = (select count(*) from read_csv('mine.csv', store_rejects = true, "
+        "rejects_table = 'tasks')); from tasks",
     ],
 )
 def test_it_hides_no_built_in_name(lab, sql):

@@ -44,6 +44,8 @@ _OPENINGS = {
     StatementType.EXPLAIN: _EXPLAIN,
     StatementType.MULTI: f"{_QUERY}|{_CREATE}|{_EXPLAIN}",  # Any statement with a PIVOT.
 }
+# The engine's other table functions. They are slow to list, and the same for every connection.
+_refused: set[str] = set()
 
 
 class _Token(NamedTuple):
@@ -52,10 +54,7 @@ class _Token(NamedTuple):
 
 
 def require_harmless(connection: DuckDBPyConnection, statements: list[duckdb.Statement]) -> None:
-    listed = connection.execute(
-        "select distinct function_name from duckdb_functions() where function_type = 'table'"
-    ).fetchall()
-    refused = {name for (name,) in listed if not _TABLE_FUNCTIONS.fullmatch(name)}
+    refused = _refused_functions(connection)
     for statement in statements:
         source = statement.query.encode()
         tokens = _tokens(source)
@@ -64,6 +63,15 @@ def require_harmless(connection: DuckDBPyConnection, statements: list[duckdb.Sta
         for name, following in pairwise(token.text.strip('"`') for token in tokens):
             if following == "(" and name in refused:
                 raise QueryError(f"{ONLY_READS}, so it does not call {name}(). {TO_WRITE}")
+
+
+def _refused_functions(connection: DuckDBPyConnection) -> set[str]:
+    if not _refused:
+        listed = connection.execute(
+            "select distinct function_name from duckdb_functions() where function_type = 'table'"
+        ).fetchall()
+        _refused.update({name for (name,) in listed if not _TABLE_FUNCTIONS.fullmatch(name)})
+    return _refused
 
 
 def _tokens(source: bytes) -> list[_Token]:

@@ -43,15 +43,19 @@ def user_query(
             "set autoload_known_extensions = false;"
             f"set allowed_configs = {literal_list(SETTINGS)}; set lock_configuration = true"
         )
-        built_in = _names(connection)
+        # Listing the names takes longer than most queries, so a lone SELECT does without. Any
+        # earlier statement may make a table, as read_csv does of its rejects.
+        *earlier, last = statements
+        is_lone = last.type == duckdb.StatementType.SELECT and not earlier and not frames
+        built_in = set() if is_lone else _names(connection)
         for name, frame in (frames or {}).items():
             _require_free(built_in, "relation", name.lower())
             _register(connection, name, frame)
-        for statement in statements[:-1]:
+        for statement in earlier:
             connection.execute(statement).fetchall()
             _require_nothing_hidden(connection, built_in)
-        yield statements[-1].query
-        if statements[-1].type != duckdb.StatementType.SELECT:
+        yield last.query
+        if last.type != duckdb.StatementType.SELECT:
             _require_nothing_hidden(connection, built_in)
     except duckdb.Error as error:
         raise QueryError(_explain(session, str(error))) from None
