@@ -65,7 +65,7 @@ def test_during_an_ingest(lab):
     before = lab.contents()
     write_run(lab.folder / "large.json", tasks=50, trials=60)
     with interrupted_afterwards(lab, "ingest", lab.folder / "large.json") as process:
-        while process.poll() is None and not any((lab.folder / "scratch").iterdir()):
+        while process.poll() is None and not any((lab.folder / "scratch").glob("gd-sql-*")):
             time.sleep(0.001)
     assert lab.contents() == before
 

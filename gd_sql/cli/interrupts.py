@@ -24,8 +24,8 @@ def stopping_on_ctrl_c(*, may_be_stuck: bool) -> Iterator[None]:
         # A worker has this handler for a moment after it is forked.
         if os.getpid() == process and not pressed.is_set():
             pressed.set()
-            # Raised in a finaliser or a fork's hook, it would be printed and then ignored.
-            sys.unraisablehook = lambda _: None
+            # Raised in a finaliser or a fork's hook, it would be ignored, and the work would go on.
+            sys.unraisablehook = lambda _: _leave()
             _leave_soon()
             raise KeyboardInterrupt
 

@@ -22,7 +22,7 @@ def removed_afterwards(folder: Path) -> Iterator[Path]:
 
 def scratch_folder() -> AbstractContextManager[Path]:
     """A private folder in the system's temporary one, for files that never leave it."""
-    return removed_afterwards(Path(tempfile.mkdtemp(prefix="gd-sql-")))
+    return _new_folder(Path(tempfile.gettempdir()), "gd-sql-", mode=0o700)
 
 
 def remove_all() -> None:
@@ -31,14 +31,18 @@ def remove_all() -> None:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-@contextmanager
-def draft_folder(parent: Path, prefix: str) -> Iterator[Path]:
+def draft_folder(parent: Path, prefix: str) -> AbstractContextManager[Path]:
     """A new folder in `parent`, removed afterwards with whatever is still in it.
 
     It inherits the parent's permissions. On Windows a folder from `tempfile` is its owner's
     alone, and so is every file that is moved out of it.
     """
-    folder = parent / f"{prefix}{os.urandom(6).hex()}"
-    folder.mkdir()
-    with removed_afterwards(folder):
+    return _new_folder(parent, prefix, mode=0o777)
+
+
+@contextmanager
+def _new_folder(parent: Path, prefix: str, mode: int) -> Iterator[Path]:
+    # It is noted before it is made, or Ctrl-C between the two would leave it behind.
+    with removed_afterwards(parent / f"{prefix}{os.urandom(8).hex()}") as folder:
+        folder.mkdir(mode)
         yield folder
