@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from gd_sql.present.names import shortened
 from gd_sql.present.report import listing, transcripts, vocabulary
-from gd_sql.present.report.evidence import Evidence, Record
+from gd_sql.present.report.evidence import Evidence
 from gd_sql.store.session import Session
+from gd_sql.store.table import Record
 
 _NAME_WIDTHS = {"task": 72, "run": 56}
 

@@ -2,19 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Any, get_args
+from typing import get_args
 from urllib.parse import urlencode
 
+from gd_sql.analysis.words.groups import NO_DOMAIN
 from gd_sql.analysis.words.phrases import counted
 from gd_sql.present.report.content import Link
 from gd_sql.store.runs import Run
 from gd_sql.store.session import By, Session
+from gd_sql.store.table import Record
 
 Filters = dict[str, str | list[str]]
-Record = dict[str, Any]
 Task = tuple[str, str]
 
-NO_DOMAIN = "no domain"
 NO_TASK = "(no id)"
 YES = "yes"
 _FILTER_COLUMNS = ("outcome", "cause", "finding", "gd_bin")

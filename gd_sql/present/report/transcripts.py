@@ -11,9 +11,9 @@ import msgspec
 from gd_sql.analysis.conversations.alignment import align
 from gd_sql.analysis.conversations.lookup import passing_trials
 from gd_sql.analysis.conversations.records import conversations
-from gd_sql.present.report.evidence import Record
 from gd_sql.present.report.listing import Listing
 from gd_sql.store.session import Session
+from gd_sql.store.table import Record
 
 MAX_CONVERSATIONS = 1000
 MAX_EMBEDDED_BYTES = 7_000_000

@@ -3,7 +3,8 @@
 from gd_sql.analysis.overview.audit import MEANINGS
 from gd_sql.analysis.words.causes import CAUSES
 from gd_sql.analysis.words.glossary import UNSCORED, plain
-from gd_sql.present.report.evidence import Evidence, Record
+from gd_sql.present.report.evidence import Evidence
+from gd_sql.store.table import Record
 
 _OUTCOMES = {
     "success": ("✓", "success", "This simulation succeeded."),

@@ -9,11 +9,11 @@ from gd_sql.analysis.shown_gold import marked
 from gd_sql.analysis.words.causes import CAUSES
 from gd_sql.present.report import tables
 from gd_sql.present.report.content import Finding, Linked, Panel, Section
-from gd_sql.present.report.evidence import YES, Evidence, Filters, Record, link, reading
+from gd_sql.present.report.evidence import YES, Evidence, Filters, link, reading
 from gd_sql.present.report.sections import cause_bars
 from gd_sql.present.report.sections.ranking import MAX_PANELS, more_panels
 from gd_sql.store.session import Session
-from gd_sql.store.table import Table
+from gd_sql.store.table import Record, Table
 
 
 def causes(session: Session, evidence: Evidence) -> Section:

@@ -21,10 +21,10 @@ from gd_sql.present.report.content import (
     Panel,
     Section,
 )
-from gd_sql.present.report.evidence import Evidence, Filters, Record, link, task_of
+from gd_sql.present.report.evidence import Evidence, Filters, link, task_of
 from gd_sql.present.report.sections.ranking import HEADINGS, NAMES, rate
 from gd_sql.store.session import Session
-from gd_sql.store.table import Table
+from gd_sql.store.table import Record, Table
 
 MAX_COMPARISONS = 20
 _CAUSES_NAMED = 3

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 
 from gd_sql.analysis.inference.curves import FLAG
+from gd_sql.analysis.words.groups import NO_DOMAIN
 from gd_sql.analysis.words.phrases import percent
 from gd_sql.present.report.content import Bar, Bars, Line, Plot, Segment
-from gd_sql.present.report.evidence import NO_DOMAIN, Evidence, Record, link
+from gd_sql.present.report.evidence import Evidence, link
 from gd_sql.present.report.sections.ranking import MAX_PANELS
 from gd_sql.present.text import exact
 from gd_sql.store.runs import POOLED
-from gd_sql.store.table import Table
+from gd_sql.store.table import Record, Table
 
 _ROC_LINES = {
     "gd_mean": ("first", "GD"),

@@ -10,16 +10,10 @@ from gd_sql.analysis.words.causes import MISTAKES
 from gd_sql.analysis.words.phrases import counted, listed
 from gd_sql.present.report import tables
 from gd_sql.present.report.content import Bar, Bars, Finding, Link, Panel, Section, Segment
-from gd_sql.present.report.evidence import (
-    Evidence,
-    Filters,
-    Record,
-    argument_of,
-    link,
-    reading,
-)
+from gd_sql.present.report.evidence import Evidence, Filters, argument_of, link, reading
 from gd_sql.present.report.sections.ranking import MAX_PANELS, more_panels
 from gd_sql.store.session import Session
+from gd_sql.store.table import Record
 
 _BARS = 5
 _OUTCOMES = {

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from gd_sql.analysis import build_table
 from gd_sql.analysis.comparison.leaderboard import MEASURES, lead_in_words
+from gd_sql.analysis.words.groups import NO_DOMAIN
 from gd_sql.analysis.words.phrases import counted, listed, percent
 from gd_sql.present.report import tables
 from gd_sql.present.report.content import (
@@ -16,8 +17,9 @@ from gd_sql.present.report.content import (
     Panel,
     Section,
 )
-from gd_sql.present.report.evidence import NO_DOMAIN, Evidence, Record, link
+from gd_sql.present.report.evidence import Evidence, link
 from gd_sql.store.session import Session
+from gd_sql.store.table import Record
 
 NAMES = dict(zip(MEASURES, ("Success", "Total drift", "GD", "Omission rate"), strict=True))
 HEADINGS = ["Success ↑", "Total drift ↓", "GD ↓", "Omission rate ↓"]

@@ -14,12 +14,12 @@ from gd_sql.present.report.content import (
     Panel,
     Section,
 )
-from gd_sql.present.report.evidence import YES, Evidence, Record, link, reading
+from gd_sql.present.report.evidence import YES, Evidence, link, reading
 from gd_sql.present.report.sections import curves
 from gd_sql.present.report.sections.ranking import MAX_PANELS, estimate
 from gd_sql.store.runs import POOLED
 from gd_sql.store.session import Session
-from gd_sql.store.table import Table
+from gd_sql.store.table import Record, Table
 
 _MOST_NAMED = 4
 _AGAINST_FLAG = {
