@@ -10,7 +10,6 @@ from gd_sql.analysis import TABLES, build_table
 from gd_sql.errors import QueryError
 from gd_sql.store import database, meanings, runs, user_csv
 from gd_sql.store.definitions import definitions
-from gd_sql.store.querying import user_query
 from gd_sql.store.runs import suggestion
 from gd_sql.store.session import Options, Parameters, Session, Settings, as_list, open_session
 
@@ -56,9 +55,10 @@ class Warehouse:
         """
         from gd_sql.ingest import pipeline
 
-        report = pipeline.ingest(
-            self.path, _as_paths(paths), experiment, workers, scheduler, progress, encoding
-        )
+        with database.opened(self.path) as file:
+            report = pipeline.ingest(
+                file, _as_paths(paths), experiment, workers, scheduler, progress, encoding
+            )
         if strict and report.errors:
             raise report.errors[0]
         return report
@@ -72,6 +72,8 @@ class Warehouse:
         **options: Unpack[Options],
     ) -> "pa.Table":
         """Run read-only SQL. It can join the pandas, polars or Arrow `frames`, by their names."""
+        from gd_sql.store.querying import user_query
+
         with self.session(**options) as session, user_query(session, sql, frames) as statement:
             return session.connection.sql(statement, params=parameters).to_arrow_table()
 

@@ -42,8 +42,11 @@ def score_objects(
             connection.execute("insert into tool_overrides values (?, ?)", row)
         keys = load_objects(connection, conversations, tasks)
         session = Session(connection, options)
-        session.keep("simulation_status", "scoped_mismatches")
-        return connection.sql(_SCORES, params={"keys": list(keys)}).to_arrow_table()
+        try:
+            session.keep("simulation_status", "scoped_mismatches")
+            return connection.sql(_SCORES, params={"keys": list(keys)}).to_arrow_table()
+        finally:
+            session.forget()
 
 
 @cache

@@ -3,7 +3,7 @@
 from gd_sql.analysis.words.glossary import plain
 from gd_sql.analysis.words.phrases import counted, listed
 from gd_sql.store.runs import lacking_facts
-from gd_sql.store.session import Session
+from gd_sql.store.session import EXCLUDED_FAILURES, Session
 
 HOW_TO_TYPE = (
     "To type {}: run `gd-sql tools --unknown tools.csv`, fill in tool_type, then run "
@@ -53,7 +53,7 @@ def copies_dropped(copies: int) -> str:
 def _excluded_causes(session: Session) -> str:
     counts: dict[str, int] = dict(
         session.rows(
-            "select cause, count(*) from excluded_failures "
+            f"select cause, count(*) from {EXCLUDED_FAILURES} "
             "semi join simulations using (simulation_key) group by cause"
         )
     )

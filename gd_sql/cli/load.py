@@ -13,6 +13,7 @@ from gd_sql.cli.console import MOST_GROUPS, Printer, complain, progress_bar
 from gd_sql.cli.options import Formula
 from gd_sql.errors import GdSqlError
 from gd_sql.ingest.outcomes import IngestedRun, IngestReport, Status
+from gd_sql.store import database
 from gd_sql.store.session import Options, Session
 from gd_sql.store.table import Table
 from gd_sql.warehouse import Warehouse
@@ -56,24 +57,21 @@ def ingest(
     options: Formula,
 ) -> None:
     """Load results files, and print each run's headline."""
-    with progress_bar() as progress:
-        report = warehouse.ingest(
-            paths,
-            experiment=experiment,
-            workers=workers,
-            scheduler=scheduler,
-            progress=progress,
-            encoding=encoding,
-            strict=False,
-        )
-    try:
-        if report.runs:
-            _print_outcome(warehouse, report, printer, options, is_labelled=bool(experiment))
-        else:
-            printer.remarks(_skipped(report, printer))
-    finally:
-        for error in report.errors:
-            complain(error)
+    from gd_sql.ingest import pipeline
+
+    with database.opened(warehouse.path) as file:
+        with progress_bar() as progress:
+            report = pipeline.ingest(
+                file, paths, experiment, workers, scheduler, progress, encoding
+            )
+        try:
+            if report.runs:
+                _print_outcome(file, report, printer, options, is_labelled=bool(experiment))
+            else:
+                printer.remarks(_skipped(report, printer))
+        finally:
+            for error in report.errors:
+                complain(error)
     if report.errors:
         raise typer.Exit(1)
     if not report.runs:
@@ -81,7 +79,7 @@ def ingest(
 
 
 def _print_outcome(
-    warehouse: Warehouse,
+    file: database.WarehouseFile,
     report: IngestReport,
     printer: Printer,
     options: Options,
@@ -92,17 +90,17 @@ def _print_outcome(
     is_pooled = printer.is_short and len(run_ids) > MOST_GROUPS
     chosen: Options = {**options, "by": "domain" if is_pooled else "run", "runs": run_ids}
     closing = [*_files(report, printer), *_skipped(report, printer)]
-    with warehouse.session(**chosen) as session:
-        if is_labelled:
-            labels = sorted({run.experiment for run in session.runs})
-            kind = "experiment" if len(labels) == 1 else "experiments"
-            closing.append(f"These runs are now in the {kind} {listed(labels, _LISTED_FILES)}.")
-        if is_pooled:
-            closing.append("The runs are pooled by domain. `gd-sql runs` lists them.")
-        session.keep("simulation_scores", "check_parity", "database_agreement", "first_signs")
+    session = Session(file.for_reading(), chosen)
+    if is_labelled:
+        labels = sorted({run.experiment for run in session.runs})
+        kind = "experiment" if len(labels) == 1 else "experiments"
+        closing.append(f"These runs are now in the {kind} {listed(labels, _LISTED_FILES)}.")
+    if is_pooled:
+        closing.append("The runs are pooled by domain. `gd-sql runs` lists them.")
+    with session.alongside(why_failures_fail) as causes:
         table = _headlines(session, is_pooled=is_pooled)
-        closing += filter(None, [why_failures_fail(session)])
         audit = build_table(session, "audit_counts")
+        closing += filter(None, [causes.result()])
     if any(row["rows"] for row in audit.records()):
         closing.append(f"{audit.answer} `gd-sql audit` lists them.")
     printer.tables(table.answering(f"{_outcome(report)} {table.answer}"), closing=closing)

@@ -6,7 +6,6 @@ import typer
 
 from gd_sql.cli.console import Printer
 from gd_sql.cli.options import Scoring
-from gd_sql.store.querying import user_query
 from gd_sql.warehouse import Warehouse
 
 
@@ -18,6 +17,8 @@ def query(
     options: Scoring,
 ) -> None:
     """Run SQL on the warehouse, read-only."""
+    from gd_sql.store.querying import user_query
+
     with warehouse.session(**options) as session, user_query(session, sql) as statement:
         table = session.table(statement)
     printer.tables(table)

@@ -39,17 +39,19 @@ class Agenda:
     joined: set[str] = field(default_factory=set)
 
 
-def make_agenda(db: Path, sources: list[Source], *, recalls_encodings: bool) -> Agenda:
+def make_agenda(
+    file: database.WarehouseFile, sources: list[Source], *, recalls_encodings: bool
+) -> Agenda:
     """With `recalls_encodings`, a file that has not changed keeps the encoding it was read in."""
-    if not database.exists(db):
+    if not database.exists(file.path):
         return Agenda(sources)
-    with database.reading(db) as connection:
-        rows = connection.execute(
-            "select path, coalesce(folder, path), stamp, encoding, source_path, "
-            f"coalesce(reader_version, 0) < {READER_VERSION:d}, run_id, run_name, simulations "
-            "from run_sources inner join runs using (run_id) order by first_key, path"
-        ).fetchall()
-        homes = {path for (path,) in connection.execute("select source_path from runs").fetchall()}
+    connection = file.for_reading()
+    rows = connection.execute(
+        "select path, coalesce(folder, path), stamp, encoding, source_path, "
+        f"coalesce(reader_version, 0) < {READER_VERSION:d}, run_id, run_name, simulations "
+        "from run_sources inner join runs using (run_id) order by first_key, path"
+    ).fetchall()
+    homes = {path for (path,) in connection.execute("select source_path from runs").fetchall()}
     by_path, by_place, own_files = defaultdict(list), defaultdict(list), defaultdict(list)
     for seen in map(_Sighting._make, rows):
         by_path[seen.path].append(seen)

@@ -7,11 +7,11 @@ from duckdb import DuckDBPyConnection
 
 from gd_sql.ingest.rows.batches import Batch, Extent
 from gd_sql.ingest.workers import default_workers
+from gd_sql.store.database import ROW_GROUP_ROWS
 
 _WORTH_BOUNDING_BYTES = 128 * 2**20
 _MAX_THREADS = 4
 _BYTES_PER_THREAD = 128 * 2**20
-_ROW_GROUP_ROWS = 32768
 # A row group is held as it is joined, appended, analysed and compressed.
 _COPIES_OF_A_ROW_GROUP = 4
 
@@ -33,7 +33,7 @@ def bounded_memory(connection: DuckDBPyConnection, batches: list[Batch]) -> Iter
 
 def _heaviest_row_group(extents: list[Extent]) -> int:
     """The bytes in a row group that is made of the widest rows."""
-    size, room = 0, _ROW_GROUP_ROWS
+    size, room = 0, ROW_GROUP_ROWS
     for extent in sorted(extents, key=lambda each: -each.size / max(each.rows, 1)):
         rows = min(extent.rows, room)
         size += extent.size * rows // max(extent.rows, 1)

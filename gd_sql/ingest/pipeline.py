@@ -4,7 +4,6 @@ import codecs
 import os
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
-from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -29,7 +28,7 @@ Progress = Callable[[int, int], None]
 
 
 def ingest(
-    db: Path,
+    file: database.WarehouseFile,
     paths: Iterable[str | os.PathLike[str]],
     experiment: str | None = None,
     workers: int | None = None,
@@ -39,7 +38,8 @@ def ingest(
 ) -> IngestReport:
     if experiment is not None:
         check_label(experiment)
-    database.exists(db)  # Refuses a path that can be no warehouse, before any reading.
+    # This also refuses a path that can be no warehouse, before any reading.
+    is_new = not database.exists(file.path)
     report = IngestReport()
     sources, report.errors = discover(paths, _checked(encoding))
     with ExitStack() as stack:
@@ -47,32 +47,26 @@ def ingest(
             folder = stack.enter_context(scratch_folder())
         # Workers come first, while this process has no threads and no warehouse open.
         submit = _start_workers(stack, sources, workers or default_workers(), scheduler)
-        agenda = make_agenda(db, sources, recalls_encodings=not encoding)
+        agenda = make_agenda(file, sources, recalls_encodings=not encoding)
         report.runs = list(agenda.settled)
         stager = Stager(agenda.to_read, folder, submit, _advancer(agenda.to_read, progress))
-
-        @cache
-        def connect() -> "DuckDBPyConnection":
-            if not database.exists(db):
-                database.create(db)
-            return stack.enter_context(database.writing(db))
-
-        if agenda.to_read and database.exists(db):
-            connect()  # If another program holds the file, say so before the long read.
+        if agenda.to_read and not is_new:
+            file.for_writing()  # If another program holds the file, say so before the long read.
+        file.start()
         from gd_sql.ingest.recording import record  # It imports PyArrow, which starts threads.
 
         is_labelled = experiment is None
         for staged in rounds(stager, agenda, report):
-            with database.transaction(connect()):
-                for run, outcome in record(connect(), staged).items():
+            with database.transaction(connection := file.for_writing(may_create=True)):
+                for run, outcome in record(connection, staged).items():
                     is_unasked = agenda.unasked.issuperset(run.sources)
                     (report.refreshed if is_unasked else report.runs).append(outcome)
                 if experiment is not None:
-                    _label(connect(), report.runs, experiment)
+                    _label(connection, report.runs, experiment)
             is_labelled = True
         if experiment is not None and report.runs and not is_labelled:
-            with database.transaction(connect()):
-                _label(connect(), report.runs, experiment)
+            with database.transaction(connection := file.for_writing()):
+                _label(connection, report.runs, experiment)
     return report
 
 

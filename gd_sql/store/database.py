@@ -5,11 +5,10 @@ import shutil
 import stat
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
 from pathlib import Path
-
-import duckdb
-from duckdb import DuckDBPyConnection
+from typing import TYPE_CHECKING
 
 from gd_sql._version import __version__
 from gd_sql.errors import QueryError, WarehouseError
@@ -17,10 +16,15 @@ from gd_sql.store.drafts import draft_folder, removed_afterwards
 from gd_sql.store.install import Installed, definitions_hash, install
 from gd_sql.store.quoting import literal, require_text
 
+if TYPE_CHECKING:  # An ingest starts to read before DuckDB is imported.
+    from duckdb import DuckDBPyConnection
+
 CATALOG = "warehouse"
-# The older storage format opens in lagging shells and BI drivers. Small row groups let a large
-# run compress on all cores, and let one conversation be read without its neighbours.
-_FOR_WRITING = "storage_version 'v1.4.0', row_group_size 32768"
+_FOR_READING = "read_only"
+# Small row groups let a run compress on all cores, and one conversation be read without others.
+ROW_GROUP_ROWS = 8192
+# The older storage format opens in lagging shells and BI drivers.
+_FOR_WRITING = f"storage_version 'v1.4.0', row_group_size {ROW_GROUP_ROWS}"
 _SIGNS_OF_A_HOLDER = ("Could not set lock", "another process", "already attached", "already open")
 
 
@@ -43,39 +47,66 @@ def exists(path: Path) -> bool:
     return found.st_size > 0
 
 
-@contextmanager
-def reading(path: Path) -> Iterator[DuckDBPyConnection]:
-    """A connection that cannot change the warehouse, once that is up to date."""
-    if not exists(path):
-        raise WarehouseError(
-            f"There is no warehouse at {path}. Run `gd-sql ingest PATH`, or name one with --db."
-        )
-    with _engine(path) as connection:
-        _attach(connection, path, "read_only")
-        if not _installed(connection, path).is_current:
-            _attach(connection, path, _FOR_WRITING)
-            with transaction(connection):
-                install(connection, _installed(connection, path))
-            _attach(connection, path, "read_only")
-        yield connection
+class WarehouseFile:
+    """Attaches the file as it is needed, to one DuckDB that starts on first use."""
+
+    def __init__(self, path: Path, closing: ExitStack) -> None:
+        self.path = path
+        self._closing = closing
+        self._attached_for: str | None = None
+
+    @cached_property
+    def _connection(self) -> "DuckDBPyConnection":
+        return self._closing.enter_context(_engine(self.path))
+
+    def start(self) -> "DuckDBPyConnection":
+        """DuckDB takes a moment to start, which a caller may have to spare before the first use."""
+        return self._connection
+
+    def for_reading(self) -> "DuckDBPyConnection":
+        """A connection that cannot change the warehouse, once that is up to date."""
+        if not exists(self.path):
+            raise WarehouseError(
+                f"There is no warehouse at {self.path}. "
+                "Run `gd-sql ingest PATH`, or name one with --db."
+            )
+        if not _installed(self._attach(_FOR_READING), self.path).is_current:
+            with transaction(self._attach(_FOR_WRITING)):
+                install(self._connection, _installed(self._connection, self.path))
+        return self._attach(_FOR_READING)
+
+    def for_writing(self, *, may_create: bool = False) -> "DuckDBPyConnection":
+        if self._attached_for != _FOR_WRITING and not (may_create and create(self.path)):
+            self.for_reading()  # Opening for writing may checkpoint a file, so it must be ours.
+        return self._attach(_FOR_WRITING)
+
+    def _attach(self, options: str) -> "DuckDBPyConnection":
+        if self._attached_for != options:
+            _attach(self._connection, self.path, options)
+            self._attached_for = options
+        return self._connection
 
 
 @contextmanager
-def writing(path: Path) -> Iterator[DuckDBPyConnection]:
-    # Opening for writing may checkpoint a file, so first make sure that it is ours.
-    with reading(path) as connection:
-        _attach(connection, path, _FOR_WRITING)
-        yield connection
+def opened(path: Path) -> Iterator[WarehouseFile]:
+    with ExitStack() as closing:
+        yield WarehouseFile(path, closing)
 
 
 @contextmanager
-def changing(path: Path) -> Iterator[DuckDBPyConnection]:
-    with writing(path) as connection, transaction(connection):
-        yield connection
+def reading(path: Path) -> Iterator["DuckDBPyConnection"]:
+    with opened(path) as file:
+        yield file.for_reading()
 
 
 @contextmanager
-def in_memory() -> Iterator[DuckDBPyConnection]:
+def changing(path: Path) -> Iterator["DuckDBPyConnection"]:
+    with opened(path) as file, transaction(file.for_writing()):
+        yield file.for_writing()
+
+
+@contextmanager
+def in_memory() -> Iterator["DuckDBPyConnection"]:
     """An empty warehouse with every view, which is no file and ends with the block."""
     with _engine("The warehouse in memory") as connection:
         connection.execute(f"attach ':memory:' as {CATALOG}; use {CATALOG}")
@@ -90,11 +121,12 @@ def in_memory() -> Iterator[DuckDBPyConnection]:
 
 
 @contextmanager
-def transaction(connection: DuckDBPyConnection) -> Iterator[None]:
+def transaction(connection: "DuckDBPyConnection") -> Iterator[None]:
     """All or nothing. On an error the connection is closed unfinished, which rolls it back."""
     connection.execute("begin")
     yield
-    connection.execute("commit")
+    # With so low a threshold the rows go straight to the file, and not first to a log as well.
+    connection.execute("set checkpoint_threshold = '1KB'; commit; reset checkpoint_threshold")
 
 
 def template_path() -> Path:
@@ -102,10 +134,13 @@ def template_path() -> Path:
     return Path(__file__).parent / f"empty-{definitions_hash()}.duckdb"
 
 
-def create(path: Path) -> None:
-    """Make an empty warehouse. It gets its name only when whole, so a kill leaves no half."""
+def create(path: Path) -> bool:
+    """Make an empty warehouse unless there is a file, and say whether it did.
+
+    It gets its name only when whole, so a kill leaves no half.
+    """
     if exists(path):
-        return
+        return False
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with draft_folder(path.parent, f".{path.name}-") as folder:
@@ -118,17 +153,21 @@ def create(path: Path) -> None:
                     with transaction(connection):
                         install(connection)
                     connection.execute("checkpoint")
-            if not exists(path):
-                # A log left by a deleted warehouse would be replayed into this one.
-                Path(f"{path}.wal").unlink(missing_ok=True)
-                draft.replace(path)
+            if exists(path):
+                return False
+            # A log left by a deleted warehouse would be replayed into this one.
+            Path(f"{path}.wal").unlink(missing_ok=True)
+            draft.replace(path)
+            return True
     except OSError as error:
         raise WarehouseError(f"Cannot create {path}: {error.strerror}.") from None
 
 
 @contextmanager
-def _engine(path: Path | str) -> Iterator[DuckDBPyConnection]:
+def _engine(path: Path | str) -> Iterator["DuckDBPyConnection"]:
     """A DuckDB with nothing attached yet, whose failures to write name the warehouse."""
+    import duckdb
+
     spill = Path(tempfile.gettempdir(), f"gd-sql-{os.urandom(8).hex()}")
     config = {
         "temp_directory": str(spill),
@@ -161,7 +200,9 @@ def _engine(path: Path | str) -> Iterator[DuckDBPyConnection]:
             raise
 
 
-def _attach(connection: DuckDBPyConnection, path: Path, options: str) -> None:
+def _attach(connection: "DuckDBPyConnection", path: Path, options: str) -> None:
+    import duckdb
+
     try:
         connection.execute(
             f"use memory; detach database if exists {CATALOG};"
@@ -189,7 +230,9 @@ def _not_ours(path: Path) -> WarehouseError:
     )
 
 
-def _installed(connection: DuckDBPyConnection, path: Path) -> Installed:
+def _installed(connection: "DuckDBPyConnection", path: Path) -> Installed:
+    import duckdb
+
     try:
         rows = connection.execute(
             f"select {', '.join(Installed._fields)} from {CATALOG}.main.warehouse_info"

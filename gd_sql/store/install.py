@@ -2,16 +2,18 @@
 
 import re
 from functools import cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import xxhash
-from duckdb import DuckDBPyConnection
 
 from gd_sql._version import __version__
 from gd_sql.errors import WarehouseError
 from gd_sql.store.definitions import SQL_DIR, definitions, read_sql
 from gd_sql.store.meanings import derive_again, meanings_hash
 from gd_sql.store.quoting import identifier, literal
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
 
 # To change a table, raise this and add sql/migrations/<new version>.sql.
 FORMAT_VERSION = 2
@@ -55,7 +57,7 @@ def definitions_hash() -> str:
     return xxhash.xxh3_64_hexdigest("".join(texts).encode()) + meanings_hash()
 
 
-def install(connection: DuckDBPyConnection, installed: Installed | None = None) -> None:
+def install(connection: "DuckDBPyConnection", installed: Installed | None = None) -> None:
     """Create everything, or upgrade what is `installed`. The caller holds the transaction."""
     if installed:
         _clear_for_upgrade(connection, installed)
@@ -74,7 +76,7 @@ def install(connection: DuckDBPyConnection, installed: Installed | None = None) 
     )
 
 
-def _clear_for_upgrade(connection: DuckDBPyConnection, installed: Installed) -> None:
+def _clear_for_upgrade(connection: "DuckDBPyConnection", installed: Installed) -> None:
     objects = connection.execute(_OBJECTS).fetchall()
     for name, kind in objects:
         if name.lower() in definitions() and name not in installed.installed_names:
@@ -93,7 +95,7 @@ def _clear_for_upgrade(connection: DuckDBPyConnection, installed: Installed) -> 
         rehash_format_1(connection)
 
 
-def _comment(connection: DuckDBPyConnection) -> None:
+def _comment(connection: "DuckDBPyConnection") -> None:
     meanings: dict[str, str] = {}
     for definition in definitions().values():
         meanings = definition.column_comments | meanings

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from itertools import count
+from copy import copy
 from typing import NamedTuple
 
 from gd_sql.store.database import CATALOG
+from gd_sql.store.shelf import Key, Shelf
 
 # A simulation's scores depend on no other's, so large warehouses are scored in batches.
 BATCH_SIMULATIONS = 40_000
@@ -44,7 +45,8 @@ KEEPABLE = {
     "step_drift": Keepable("rule actor basis window", "scoped_matches"),
     "call_basis_gd": Keepable("rule actor window", "scoped_matches"),
     "simulation_scores": Keepable("rule actor basis window by", "simulation_status scoped_matches"),
-    "ordered_signs": Keepable("", "simulation_status scoped_mismatches"),
+    "telling_words": Keepable("", "simulation_status"),
+    "ordered_signs": Keepable("", "telling_words scoped_mismatches"),
     "first_signs": Keepable("", "ordered_signs"),
     "wrong_argument_details": Keepable("", "argument_forms scoped_matches"),
     "failure_signs": Keepable("by", "simulation_status ordered_signs wrong_argument_details"),
@@ -65,14 +67,26 @@ class Keeper:
     def __init__(self, run: Callable[[str], object], settings: Mapping[str, object]) -> None:
         self._run = run
         self._settings = settings
-        self._kept: dict[tuple[object, ...], str] = {}
+        self._shelf = Shelf()
         self._sources: dict[str, str] = {}
-        self._numbers = count()
         self._ranges: list[tuple[int, int]] = []
+        self._shown = (0, 0)
+
+    def twin(self, run: Callable[[str], object], settings: Mapping[str, object]) -> "Keeper":
+        """The keeper of another connection, which shares what is kept."""
+        twin = copy(self)
+        twin._run, twin._settings, twin._sources = run, settings, {}
+        return twin
+
+    @property
+    def shown_range(self) -> str:
+        """The statement that shows a connection the simulations that this one sees."""
+        first, last = self._shown
+        return f"set variable gd_first_key = {first:d}; set variable gd_last_key = {last:d}"
 
     def cover(self, spans: list[tuple[int, int]]) -> None:
         """Start again, on the simulations whose keys lie in these half-open spans."""
-        self._forget(set(self._kept))
+        self._forget(list(self._shelf.tables))
         self._ranges = []
         room = 0
         for start, stop in sorted(spans):
@@ -83,24 +97,39 @@ class Keeper:
                 taken = min(room, stop - start)
                 start, room = start + taken, room - taken
                 self._ranges[-1] = (self._ranges[-1][0], start - 1)
+        self._show(self._ranges)
 
     @property
     def is_batched(self) -> bool:
         return len(self._ranges) > 1
 
-    def keep(self, views: Iterable[str]) -> None:
+    def rounds(self, views: Iterable[str]) -> Iterator[list[str]]:
+        """For each range of simulations, the views that `make` must add to keep these."""
         missing = self._missing(views)
-        if _ACROSS_SIMULATIONS in missing:
-            self._add(missing.pop(missing.index(_ACROSS_SIMULATIONS)))
+        if self.is_batched and _ACROSS_SIMULATIONS in missing:
+            yield [missing.pop(missing.index(_ACROSS_SIMULATIONS))]
         for _ in self._each_range() if missing else ():
-            for view in missing:
-                self._add(view)
+            if self.is_batched:
+                self._shelf.ready.difference_update(map(self._key, missing))
+            yield missing
             if self.is_batched:
                 self._forget(map(self._key, _BULKY))
+        self.follow_settings()  # Another thread may have kept some.
+
+    def make(self, views: list[str]) -> None:
+        """Add the current range to these views, or wait where another thread is doing so."""
+        wanted = {self._key(v): list(map(self._key, KEEPABLE[v].under.split())) for v in views}
+        while True:
+            with self._shelf.claim(wanted) as key:
+                self.follow_settings()
+                if key is None:
+                    return
+                self._add(key)
 
     def batches(self) -> Iterator[int]:
         """Show one range of simulations after another. What is kept in a batch ends with it."""
-        self.keep([_ACROSS_SIMULATIONS])
+        for views in self.rounds([_ACROSS_SIMULATIONS]):
+            self.make(views)
         for batch in self._each_range():
             with self._only(batch):
                 yield batch
@@ -109,7 +138,7 @@ class Keeper:
         """Point each view at what was kept for the current settings, or back at its definition."""
         statements = []
         for view in KEEPABLE:
-            source = self._kept.get(self._key(view), _stored(view))
+            source = self._shelf.tables.get(self._key(view), _stored(view))
             if source != self._sources.get(view, _stored(view)):
                 # Setting a variable is much quicker than making the view again.
                 statements.append(f"set variable source_of_{view} = '{source}'")
@@ -127,20 +156,18 @@ class Keeper:
         """The views that are not yet kept, each after those under it."""
         found: list[str] = []
         for view in views:
-            if self._key(view) not in self._kept:
+            if self._key(view) not in self._shelf.ready:
                 found += [*self._missing(KEEPABLE[view].under.split()), view]
         return list(dict.fromkeys(found))
 
-    def _add(self, view: str) -> None:
-        """Add the rows of the current range to what is kept of a view."""
-        key, rows = self._key(view), f"from {_stored(view)}"
-        if key in self._kept:
-            self._run(f"insert into {self._kept[key]} {rows}")
+    def _add(self, key: Key) -> None:
+        rows = f"from {_stored(str(key[0]))}"
+        if table := self._shelf.tables.get(key):
+            self._run(f"insert into {table} {rows}")
             return
-        table = f"kept_{next(self._numbers)}"
-        self._run(f"create temp table {table} as {rows}")
-        self._kept[key] = table
-        self.follow_settings()
+        table = self._shelf.new_table()
+        self._run(f"create table {table} as {rows}")
+        self._shelf.tables[key] = table
 
     def _each_range(self) -> Iterator[int]:
         if not self.is_batched:
@@ -148,35 +175,37 @@ class Keeper:
             return
         # Each automatic checkpoint would compress the kept tables again, which doubles the time.
         self._run(f"set memory_limit = '{_MEMORY_LIMIT}'; set checkpoint_threshold = '1TB'")
-        for batch, (first, last) in enumerate(self._ranges):
-            self._run(key_range(first, last))
+        for batch, each in enumerate(self._ranges):
+            self._show([each])
             yield batch
-        self._run(key_range(self._ranges[0][0], self._ranges[-1][1]))
+        self._show(self._ranges)
+
+    def _show(self, ranges: list[tuple[int, int]]) -> None:
+        self._shown = (ranges[0][0], ranges[-1][1]) if ranges else (0, 0)
+        self._run(self.shown_range)
 
     @contextmanager
     def _only(self, batch: int) -> Iterator[None]:
         if not self.is_batched:
             yield
             return
-        ranges, before = self._ranges, set(self._kept)
+        ranges, before = self._ranges, set(self._shelf.tables)
         self._ranges = [ranges[batch]]
         yield
         self._ranges = ranges
-        self._forget(self._kept.keys() - before)
+        self._forget(self._shelf.tables.keys() - before)
 
-    def _forget(self, keys: Iterable[tuple[object, ...]]) -> None:
-        tables = [self._kept.pop(key) for key in keys if key in self._kept]
+    def _forget(self, keys: Iterable[Key]) -> None:
+        kept = self._shelf.tables.keys() & keys
+        self._shelf.ready -= kept
+        tables = [self._shelf.tables.pop(key) for key in kept]
         self.follow_settings()
         for table in tables:
             self._run(f"drop table {table}")
 
-    def _key(self, view: str) -> tuple[object, ...]:
+    def _key(self, view: str) -> Key:
         return (view, *(self._settings[name] for name in KEEPABLE[view].settings.split()))
 
 
 def _stored(view: str) -> str:
     return f"{CATALOG}.main.{view}"
-
-
-def key_range(first: int, last: int) -> str:
-    return f"set variable gd_first_key = {first:d}; set variable gd_last_key = {last:d}"

@@ -1,14 +1,17 @@
 """Working out again what the stored facts mean, when a rule for that has changed."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 import xxhash
-from duckdb import DuckDBPyConnection
 
 from gd_sql.errors import QueryError
 from gd_sql.store.definitions import read_sql
 from gd_sql.store.quoting import literal_list
 from gd_sql.store.runs import check_label
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
 
 _STEPS = ("load/stored_facts.sql", "load/call_meanings.sql", "load/update_meanings.sql")
 _SIMULATIONS_AT_ONCE = 20_000
@@ -19,7 +22,7 @@ def meanings_hash() -> str:
     return xxhash.xxh3_64_hexdigest("".join(texts).encode())
 
 
-def derive_again(connection: DuckDBPyConnection) -> None:
+def derive_again(connection: "DuckDBPyConnection") -> None:
     """Pairing, rejection and turns, for every stored call. The caller holds the transaction."""
     size = _SIMULATIONS_AT_ONCE
     starts = f"select distinct simulation_key // {size} * {size} from simulations order by 1"
@@ -31,7 +34,7 @@ def derive_again(connection: DuckDBPyConnection) -> None:
             connection.execute(read_sql(step))
 
 
-def rejection_prefixes(connection: DuckDBPyConnection) -> list[tuple[str, bool]]:
+def rejection_prefixes(connection: "DuckDBPyConnection") -> list[tuple[str, bool]]:
     """Each prefix that marks a result as a rejection, and whether it is the user's."""
     return connection.execute(
         "select prefix, false from built_in_rejections "
@@ -39,7 +42,7 @@ def rejection_prefixes(connection: DuckDBPyConnection) -> list[tuple[str, bool]]
     ).fetchall()
 
 
-def set_rejection_prefixes(connection: DuckDBPyConnection, prefixes: Iterable[str]) -> int:
+def set_rejection_prefixes(connection: "DuckDBPyConnection", prefixes: Iterable[str]) -> int:
     """Replace the user's prefixes, and return how many calls are now rejected that were not.
 
     The count is negative if fewer are rejected. The caller holds the transaction.

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
-from typing import NamedTuple
-
-from duckdb import DuckDBPyConnection
+from typing import TYPE_CHECKING, NamedTuple
 
 from gd_sql.errors import QueryError
 from gd_sql.store.quoting import literal_list, require_text
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
 
 SIMULATION_TABLES = (
     "simulations",
@@ -50,7 +51,7 @@ class Run(NamedTuple):
         return self.run_name if by == "run" else self.experiment
 
 
-def all_runs(connection: DuckDBPyConnection) -> list[Run]:
+def all_runs(connection: "DuckDBPyConnection") -> list[Run]:
     rows = connection.execute(f"select {', '.join(Run._fields)} from runs order by run_name")
     return [Run(*row) for row in rows.fetchall()]
 
@@ -86,7 +87,7 @@ def _fitting(pattern: str, labels: Iterable[str]) -> list[str]:
     return found
 
 
-def named(connection: DuckDBPyConnection, names: Sequence[str]) -> list[Run]:
+def named(connection: "DuckDBPyConnection", names: Sequence[str]) -> list[Run]:
     return matching(all_runs(connection), names, "run", "run_name", "run_id")
 
 
@@ -101,7 +102,7 @@ def check_label(label: str) -> None:
     require_text(label)
 
 
-def lacking_facts(connection: DuckDBPyConnection) -> str | None:
+def lacking_facts(connection: "DuckDBPyConnection") -> str | None:
     """A sentence on the runs that were stored before format 2, if there are any."""
     rows = connection.execute("select run_name from runs where reader_version is null").fetchall()
     if not rows:
@@ -114,7 +115,7 @@ def lacking_facts(connection: DuckDBPyConnection) -> str | None:
     )
 
 
-def delete_runs(connection: DuckDBPyConnection, run_ids: list[str]) -> None:
+def delete_runs(connection: "DuckDBPyConnection", run_ids: list[str]) -> None:
     if not run_ids:
         return
     # A file may hold other runs too, and must not pass for unchanged on their account.
@@ -127,11 +128,11 @@ def delete_runs(connection: DuckDBPyConnection, run_ids: list[str]) -> None:
         connection.execute(f"delete from {table} where {CHOSEN}", [run_ids])
 
 
-def set_experiment(connection: DuckDBPyConnection, run_ids: list[str], label: str) -> None:
+def set_experiment(connection: "DuckDBPyConnection", run_ids: list[str], label: str) -> None:
     set_experiments(connection, dict.fromkeys(run_ids, label))
 
 
-def set_experiments(connection: DuckDBPyConnection, labels: Mapping[str, str]) -> None:
+def set_experiments(connection: "DuckDBPyConnection", labels: Mapping[str, str]) -> None:
     """Label runs by their ids. An empty label makes a run its own experiment again."""
     for label in (wanted := set(labels.values())):
         require_text(label)
@@ -151,12 +152,12 @@ def set_experiments(connection: DuckDBPyConnection, labels: Mapping[str, str]) -
     )
 
 
-def set_domain(connection: DuckDBPyConnection, run_ids: list[str], domain: str) -> None:
+def set_domain(connection: "DuckDBPyConnection", run_ids: list[str], domain: str) -> None:
     check_label(domain)
     connection.execute(f"update runs set domain = ? where {CHOSEN}", [domain, run_ids])
 
 
-def set_name(connection: DuckDBPyConnection, run_id: str, name: str) -> None:
+def set_name(connection: "DuckDBPyConnection", run_id: str, name: str) -> None:
     check_label(name)
     others = [run for run in all_runs(connection) if run.run_id != run_id]
     # An unlabelled run is its own experiment, so it must not take another experiment's name.

@@ -1,21 +1,25 @@
 """A read-only connection with the user's settings and selection applied."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext
+from copy import copy
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, Literal, TypedDict
-
-import duckdb
-from duckdb import DuckDBPyConnection
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, TypeVar
 
 from gd_sql.errors import QueryError
 from gd_sql.store import database
-from gd_sql.store.keeping import IN_RANGE, Keeper, key_range
+from gd_sql.store.keeping import IN_RANGE, Keeper
 from gd_sql.store.quoting import literal, literal_list
 from gd_sql.store.runs import RUN_TABLES, SIMULATION_TABLES, Run, all_runs, matching
 from gd_sql.store.table import Row, Table
 
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+T = TypeVar("T")
 Rule = Literal["exact", "effective"]
 Basis = Literal["writes", "calls", "turns"]
 Actor = Literal["agent", "both"]
@@ -49,6 +53,8 @@ class Options(Settings, total=False):
 SETTINGS = ("window", "rule", "basis", "actor", "by")
 DEFAULT_RESAMPLES = 2000
 MAX_RESAMPLES = 100_000
+# It is not temporary, so that twins find it made.
+EXCLUDED_FAILURES = "memory.main.excluded_failures"
 
 
 class Session:
@@ -56,7 +62,7 @@ class Session:
     that reads it. So no view needs to know about selections, and none is written twice.
     """
 
-    def __init__(self, connection: DuckDBPyConnection, options: Options) -> None:
+    def __init__(self, connection: "DuckDBPyConnection", options: Options) -> None:
         if unknown := options.keys() - Options.__annotations__.keys():
             raise TypeError(f"unknown option: {min(unknown)}")
         self.connection = connection
@@ -70,12 +76,13 @@ class Session:
         self.setup: list[str] = []  # What another client must run to see the same.
         for name, value in options.items():
             if name in SETTINGS:
-                self._set_up(f"set variable gd_{name} = {literal(value)}")
+                self._set_up(_setting(name, value))
         getters = ", ".join(f"gd_{name}()" for name in SETTINGS)
         [(_, *values)] = self.rows(f"select gd_settings_are_valid(), {getters}")
         self.settings: dict[str, Any] = dict(zip(SETTINGS, values, strict=True))
         self.runs = all_runs(connection)
         self._keeper = Keeper(self.rows, self.settings)
+        self._twins = 0
         self._select()
 
     @property
@@ -88,13 +95,34 @@ class Session:
         """Whether there are so many simulations that they are scored in batches."""
         return self._keeper.is_batched
 
-    def twin(self) -> "Session":
-        """A session with the same options and nothing kept, for another thread."""
-        connection = self.connection.cursor()
-        connection.execute(f"use {database.CATALOG}; set enable_progress_bar = false")
-        return Session(connection, self.options)
+    @contextmanager
+    def alongside(self, work: Callable[["Session"], T]) -> Iterator["Future[T]"]:
+        """Do `work` in another thread, on a twin that shares what this session keeps.
+
+        DuckDB plans a query on one core, and runs a small one on little more. Work that is still
+        running when the block ends is interrupted. If the session is large, only one may `keep`.
+        """
+        self._twins += 1
+        twin = copy(self)
+        twin.connection, twin.settings = self.connection.cursor(), dict(self.settings)
+        twin._keeper = self._keeper.twin(twin.rows, twin.settings)
+        statements = [f"use {database.CATALOG}", "set enable_progress_bar = false", *self.setup]
+        statements += [*map(_setting, SETTINGS, twin.settings.values()), self._keeper.shown_range]
+
+        def set_up_and_work() -> T:
+            twin.rows(";".join(statements))
+            return work(twin)
+
+        with twin.connection, ThreadPoolExecutor(1) as thread:
+            try:
+                yield thread.submit(set_up_and_work)
+            finally:
+                twin.connection.interrupt()
+                self._twins -= 1
 
     def rows(self, sql: str, parameters: Parameters = None) -> list[Row]:
+        import duckdb
+
         try:
             return self.connection.execute(sql, parameters).fetchall()
         except duckdb.InvalidInputException as error:
@@ -107,7 +135,14 @@ class Session:
 
     def keep(self, *views: str) -> None:
         """Compute these views now, so that later queries under the same settings reuse them."""
-        self._keeper.keep(views)
+        for missing in self._keeper.rounds(views):
+            is_worth_a_twin = len(missing) > 2 and not self._twins
+            with self.alongside(partial(_make, missing)) if is_worth_a_twin else nullcontext():
+                _make(missing, self)
+
+    def forget(self) -> None:
+        """Free what is kept, which otherwise lasts as long as the warehouse is open."""
+        self._cover(self.runs)
 
     def batches(self) -> Iterator[int]:
         """Show the views one range of simulations at a time, to bound the memory of a large job."""
@@ -143,7 +178,7 @@ class Session:
         spans = [(r.first_key, r.first_key + r.simulations) for r in runs if r.simulations]
         spans = [(simulation_key, simulation_key + 1)] if simulation_key else spans
         self._keeper.cover(spans)
-        self._set_up(key_range(min(spans)[0], max(spans)[1] - 1) if spans else key_range(0, 0))
+        self.setup.append(self._keeper.shown_range)
 
     def _select(self) -> None:
         chosen = set(self.runs)
@@ -180,12 +215,12 @@ class Session:
             raise QueryError(f"No cause is named {min(unknown)}. Choose from: {', '.join(known)}.")
         self.keep("first_signs")
         self._set_up(
-            "create temp table excluded_failures as from first_signs "
+            f"create table if not exists {EXCLUDED_FAILURES} as from first_signs "
             f"where list_contains({literal_list(self.excluded_causes)}, cause)"
         )
         self._set_up(
             f"create temp view included_simulations as from {database.CATALOG}.main."
-            "included_simulations anti join excluded_failures using (simulation_key)"
+            f"included_simulations anti join {EXCLUDED_FAILURES} using (simulation_key)"
         )
         self._cover(self.runs)
 
@@ -196,9 +231,17 @@ class Session:
     def _change(self, settings: Mapping[str, object]) -> None:
         for name, value in settings.items():
             if self.settings[name] != value:
-                self.rows(f"set variable gd_{name} = {literal(value)}")
+                self.rows(_setting(name, value))
                 self.settings[name] = value
         self._keeper.follow_settings()
+
+
+def _setting(name: str, value: object) -> str:
+    return f"set variable gd_{name} = {literal(value)}"
+
+
+def _make(views: list[str], session: Session) -> None:
+    session._keeper.make(views)
 
 
 def as_list(names: Sequence[str]) -> list[str]:

@@ -1,6 +1,5 @@
 -- Internal. One row per simulation, with what the causes ask of its calls.
 --
--- has_agent_call: Whether the agent made any call.
 -- handed_off_at: The message in which the agent first passed the user to a human, if gold does not.
 -- unmade_reads: The gold reads behind a dispatcher that have no accepted call.
 create or replace view call_signs as
@@ -9,12 +8,12 @@ with calls as not materialized (
     where is_preloaded is not true
 ),
 
-agents_calls as (
+hand_offs as (
     select
         simulation_key,
-        min(case when tool = 'transfer_to_human_agents' then message_index end) as handed_off_at
+        min(message_index) as handed_off_at
     from calls
-    where requestor = 'assistant'
+    where requestor = 'assistant' and tool = 'transfer_to_human_agents'
     group by simulation_key
 ),
 
@@ -40,11 +39,10 @@ unmade as (
 
 select
     simulations.simulation_key,
-    agents_calls.simulation_key is not null as has_agent_call,
-    case when due_hand_offs.simulation_key is null then agents_calls.handed_off_at end
+    case when due_hand_offs.simulation_key is null then hand_offs.handed_off_at end
         as handed_off_at,
     unmade.unmade_reads
 from simulations
-left join agents_calls on simulations.simulation_key = agents_calls.simulation_key
+left join hand_offs on simulations.simulation_key = hand_offs.simulation_key
 left join due_hand_offs on simulations.simulation_key = due_hand_offs.simulation_key
 left join unmade on simulations.simulation_key = unmade.simulation_key;

@@ -4,7 +4,8 @@ select
     placed.simulation_key,
     placed.run_id,
     placed.simulation_id,
-    staged_messages.* exclude (staged_key),
+    staged_messages.* exclude (staged_key, sent_at),
+    upper(staged_messages.sent_at)::timestamp as sent_at, -- The cast refuses a lower-case t.
     staged_messages.message_index <= placed.preloaded_messages as is_preloaded
 from staged_messages
 inner join placed using (staged_key);

@@ -6,7 +6,7 @@ from dataclasses import replace
 from gd_sql.analysis.comparison.sides import Pair
 from gd_sql.analysis.words.causes import CAUSES
 from gd_sql.analysis.words.phrases import listed, points
-from gd_sql.store.session import Session
+from gd_sql.store.session import EXCLUDED_FAILURES, Session
 from gd_sql.store.table import Table
 
 _DIRECTIONS = {
@@ -17,10 +17,10 @@ _DIRECTIONS = {
 }
 _BRIEF_TASKS = 3
 # A scored failure of B's that --exclude-cause left out is a result all the same.
-_NOT_EXCLUDED = """
+_NOT_EXCLUDED = f"""
     anti join (
         select side, domain as own_domain, task_id as own_task
-        from excluded_failures
+        from {EXCLUDED_FAILURES}
         inner join simulations using (simulation_key)
         inner join runs on simulations.run_id = runs.run_id
         inner join compared_sides on runs.run_id = compared_sides.run_id

@@ -96,15 +96,13 @@ def _gather(target: DuckDBPyConnection, db: Path, names: Sequence[str], files: s
 def _ingested(path: str) -> Iterator[DuckDBPyConnection]:
     from gd_sql.ingest import pipeline
 
-    with scratch_folder() as folder:
-        db = folder / "side.duckdb"
-        report = pipeline.ingest(db, [path], None, 1, None, None)
+    with scratch_folder() as folder, database.opened(folder / "side.duckdb") as file:
+        report = pipeline.ingest(file, [path], workers=1)
         if report.errors:
             raise report.errors[0]
         if not report.runs:
             raise InputError(path, "no run was found there")
-        with database.reading(db) as connection:
-            yield connection
+        yield file.for_reading()
 
 
 def _copy_side(

@@ -14,7 +14,7 @@ def totals_by_cause(session: Session, amount: str) -> dict[str | None, Causes]:
 
     A simulation that did not fail goes under its outcome.
     """
-    session.keep("simulation_scores", "first_signs")
+    session.keep("first_signs", "simulation_scores")
     rows = session.rows(
         f"""
         with pools as (select domain as pool, * from pooled_scores)

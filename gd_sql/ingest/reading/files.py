@@ -17,7 +17,7 @@ Read = Callable[[int], bytes]
 """Gives the next bytes, about as many as are asked for, or none at the end."""
 
 # Small enough that a block is still in the processor's cache when it is parsed.
-BLOCK_BYTES = 2**20
+BLOCK_BYTES = 2**18
 
 
 @contextmanager

@@ -23,11 +23,16 @@ def _probe(keys: tuple[str, ...]) -> "msgspec.json.Decoder[Any]":
     return decoder(msgspec.defstruct("Probe", [(key, None, None) for key in keys]))
 
 
+def _spaced_as(boundary: bytes) -> re.Pattern[bytes]:
+    return re.compile(b"(,)".join(map(re.escape, boundary.split(b","))))
+
+
 class JsonStream(buffer.Buffer):
     """Methods that take `keys` guess where a list's elements begin by those keys."""
 
     _guess_after = 0
     _has_guessed_the_end = False
+    _between_elements = _BETWEEN_OBJECTS
 
     def take(self, allowed: bytes) -> bytes:
         """Consume one of the punctuation marks in `allowed`."""
@@ -122,6 +127,8 @@ class JsonStream(buffer.Buffer):
         if self.offset < self._guess_after or target <= self._at:
             return []
         found = self._guess_boundary(target, keys)
+        # In an indented file, the same spacing rules out the objects inside an element.
+        self._between_elements = _spaced_as(found[0]) if found else _BETWEEN_OBJECTS
         self._guess_after = self._data_offset + (found.end() - 1 if found else target)
         return self._decode_up_to(found.start(1), kind) if found else []
 
@@ -143,7 +150,7 @@ class JsonStream(buffer.Buffer):
 
     def _guess_boundary(self, start: int, keys: tuple[str, ...]) -> re.Match[bytes] | None:
         data, probe = memoryview(self._data), _probe(keys).decode
-        for found in _BETWEEN_OBJECTS.finditer(self._data, start):
+        for found in self._between_elements.finditer(self._data, start):
             try:
                 probe(data[found.end() - 1 :])
             except msgspec.ValidationError:

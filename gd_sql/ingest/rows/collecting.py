@@ -17,9 +17,9 @@ from gd_sql.ingest.rows.harvest import Harvest, LongLoop, Piece, RunKey
 from gd_sql.ingest.rows.header import task_rows
 
 # Each column is one pass over the waiting entries, which is quick while they stay in the cache.
-WAITING_BYTES = 2 * 2**20
+WAITING_BYTES = 2**20
 _WAITING_MESSAGES = 10_000
-_BUILDS_IN_A_BATCH = 8
+_BUILDS_IN_A_BATCH = 16
 _KEYS_PER_COLLECTOR = 2**32
 
 

@@ -5,7 +5,7 @@ from array import array
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from operator import mul
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 import pyarrow as pa
@@ -24,6 +24,7 @@ Column = tuple[pa.DataType, Callable[[Facts], Sequence[Any]]]
 
 # The types of what arguments.py builds, which is text unless it is named here.
 _ACTION_TYPES = {"gold_index": INDEX, "compare_args": TEXTS}
+_PLAIN_TIMES = list[Annotated[datetime, msgspec.Meta(tz=False)] | None]
 
 
 def _reasoning(facts: Facts) -> list[str | None]:
@@ -67,12 +68,13 @@ def _numbered(counts: list[int]) -> pa.Array:
     return _from_bytes(b"".join([longest[:count] for count in counts]), INDEX)
 
 
-def _times(texts: list[str | None]) -> list[datetime | None]:
-    """msgspec reads the usual form at once, and Arrow turns an offset into UTC."""
+def _times(texts: list[str | None]) -> list[str | None]:
+    """In UTC, as text for DuckDB to cast, which is much quicker than Arrow with datetimes."""
     try:
-        return msgspec.convert(texts, list[datetime | None])
+        msgspec.convert(texts, _PLAIN_TIMES)
     except msgspec.ValidationError:
-        return list(map(parse_time, texts))
+        return [time.isoformat() if time else None for time in map(parse_time, texts)]
+    return texts
 
 
 COLUMNS: dict[str, dict[str, Column]] = {
@@ -109,7 +111,7 @@ COLUMNS: dict[str, dict[str, Column]] = {
         "content": (TEXT, lambda f: f.contents),
         "reasoning": (TEXT, _reasoning),
         "is_error": (FLAG, lambda f: f.errors),
-        "sent_at": (TIME, lambda f: _times([m.timestamp for m in f.messages])),
+        "sent_at": (TEXT, lambda f: _times([m.timestamp for m in f.messages])),
         "cost": (NUMBER, lambda f: [m.cost for m in f.messages]),
         "prompt_tokens": (
             INTEGER,

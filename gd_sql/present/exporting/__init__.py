@@ -1,7 +1,6 @@
 """Parquet files for BI tools, with a README and a manifest."""
 
 import json
-from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -47,17 +46,16 @@ def export(session: Session, out: Path, *, partition_by_run: bool) -> dict[str, 
 
 def _write_draft(session: Session, draft: Path, partition_by_run: bool) -> dict[str, Any]:
     writer = Writer(session, draft, partition_by_run=partition_by_run)
-    with ThreadPoolExecutor(1) as pool, (twin := session.twin()).connection:
-        # A second thread fills the core that planning and NumPy leave idle. It must score the
-        # runs again to do the statistics, which pays only when they are few.
-        tables = pool.submit(_write_tables, writer.through(twin))
-        pending = None if session.is_large else pool.submit(_statistics, twin)
-        try:
-            _write_views(session, writer)
-            statistics = pending.result() if pending else _statistics(session)
-            tables.result()
-        finally:
-            pool.shutdown(cancel_futures=True)
+
+    def write_tables(twin: Session) -> dict[str, Table]:
+        for name in contents.relations("table"):
+            writer.through(twin).write(name)
+        return {} if twin.is_large else _statistics(twin)
+
+    with session.alongside(write_tables) as pending:
+        _write_views(session, writer)
+        statistics = _statistics(session) if session.is_large else {}
+        statistics |= pending.result()
     for name, table in statistics.items():
         session.connection.register(name, table.to_arrow())
         writer.write(name)
@@ -84,11 +82,6 @@ def _write_draft(session: Session, draft: Path, partition_by_run: bool) -> dict[
             for path in sorted(draft.rglob("*.parquet"))
         },
     }
-
-
-def _write_tables(writer: Writer) -> None:
-    for name in contents.relations("table"):
-        writer.write(name)
 
 
 def _write_views(session: Session, writer: Writer) -> None:

@@ -1,7 +1,6 @@
 """The report's sections in order, and the two threads that make them."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -65,18 +64,13 @@ def _alongside(
 ) -> Iterator[Callable[[], tuple[list[Section], Session]]]:
     """Yields a call that waits for the sections, and gives them with the session that made them.
 
-    In a small warehouse most of the time goes in planning queries, which DuckDB does on one core,
-    so they are made in a second thread. In a large one that would only score everything twice.
+    They are made in a second thread, unless the warehouse is so large that it is scored in batches.
     """
     if session.is_large:
         yield lambda: (make(session), session)
         return
-    with (twin := session.twin()).connection, ThreadPoolExecutor(1) as thread:
-        pending = thread.submit(make, twin)
-        try:
-            yield lambda: (pending.result(), twin)
-        finally:
-            twin.connection.interrupt()
+    with session.alongside(lambda twin: (make(twin), twin)) as pending:
+        yield pending.result
 
 
 def _on_conversations(

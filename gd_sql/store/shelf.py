@@ -1,0 +1,52 @@
+"""The tables in which views are kept, which the threads of one session share."""
+
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from itertools import count
+from threading import Condition
+
+Key = tuple[object, ...]
+"""A view, and the values of the settings that change its rows."""
+
+# On Windows, Ctrl-C does not break a wait with no limit.
+_WAIT_SECONDS = 0.2
+_numbers = count()
+
+
+class Shelf:
+    """`ready` are the kept views that have the rows of the current range of simulations."""
+
+    def __init__(self) -> None:
+        self.tables: dict[Key, str] = {}
+        self.ready: set[Key] = set()
+        self._in_hand: set[Key] = set()
+        self._changed = Condition()
+
+    @staticmethod
+    def new_table() -> str:
+        """A temporary table would be seen by its own connection alone."""
+        return f"memory.main.kept_{next(_numbers)}"
+
+    @contextmanager
+    def claim(self, wanted: Mapping[Key, Collection[Key]]) -> Iterator[Key | None]:
+        """The first view that no thread has in hand and that lacks none of the views under it.
+
+        It is ready once the block ends well. None means that all are ready.
+        """
+        with self._changed:
+            while (key := self._first_free(wanted)) is None and not self.ready >= wanted.keys():
+                self._changed.wait(_WAIT_SECONDS)
+            claimed = {key} if key else set()
+            self._in_hand |= claimed
+        try:
+            yield key
+            self.ready |= claimed
+        finally:
+            with self._changed:
+                self._in_hand -= claimed
+                self._changed.notify_all()
+
+    def _first_free(self, wanted: Mapping[Key, Collection[Key]]) -> Key | None:
+        lacking = wanted.keys() - self.ready
+        free = (key for key in wanted if key in lacking and key not in self._in_hand)
+        return next((key for key in free if lacking.isdisjoint(wanted[key])), None)
