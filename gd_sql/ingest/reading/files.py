@@ -5,6 +5,7 @@ import hashlib
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO
 
@@ -18,6 +19,8 @@ Read = Callable[[int], bytes]
 
 # Small enough that a block is still in the processor's cache when it is parsed.
 BLOCK_BYTES = 2**18
+# Large enough that unpacking does not mostly wait for its turn at the interpreter.
+_UNPACKED_BYTES = 4 * 2**20
 
 
 @contextmanager
@@ -36,7 +39,7 @@ def opened(path: str, encoding: str | None = None, start: int = 0) -> Iterator[R
     with faults_explained(), ExitStack() as stack:
         file = stack.enter_context(Path(path).open("rb", buffering=0))
         file.seek(start)
-        read: Read = stack.enter_context(_unpacked(file)) if is_gzip(path) else file.read
+        read: Read = stack.enter_context(_unpacked(path, file)) if is_gzip(path) else file.read
         yield _recoded(read, encoding) if encoding else read
 
 
@@ -55,34 +58,43 @@ def line_at(path: str, encoding: str | None, offset: int) -> int:
 
 
 @contextmanager
-def _unpacked(file: BinaryIO) -> Iterator[Read]:
+def _unpacked(path: str, file: BinaryIO) -> Iterator[Read]:
     """Unpacks the next block in a thread while the last one is parsed."""
     import pyarrow as pa  # Unlike the gzip module, it lets go of the interpreter for a whole block.
 
     if file.read(2) != b"\x1f\x8b":
         raise Unreadable("not a sound gzip file")
-    file.seek(0)
-    unpacked = 0
+    unpacked, block = 0, BytesIO()
 
-    with pa.input_stream(file, compression="gzip") as stream, ThreadPoolExecutor(1) as thread:
-        ahead = thread.submit(stream.read, BLOCK_BYTES)
+    def unpack() -> bytes:
+        nonlocal unpacked
+        try:
+            # It starts small, since recognising a file takes only its first bytes.
+            found: bytes = stream.read(min(BLOCK_BYTES + unpacked, _UNPACKED_BYTES))
+        except OSError:
+            raise Unreadable("the gzip is cut short or damaged") from None
+        unpacked += len(found)
+        allowed = max(limits.GZIP_RATIO_FLOOR_BYTES, limits.MAX_GZIP_RATIO * packed.tell())
+        if unpacked > min(allowed, limits.MAX_GZIP_BYTES):
+            raise Unreadable(
+                f"the gzip expands past the limit ({limits.MAX_GZIP_RATIO} times its size, or "
+                f"{limits.MAX_GZIP_BYTES >> 30} GiB). If you trust it, unpack it first"
+            )
+        return found
 
-        def read(_: int) -> bytes:
-            nonlocal ahead, unpacked
-            try:
-                block: bytes = ahead.result()
-            except OSError:
-                raise Unreadable("the gzip is cut short or damaged") from None
-            unpacked += len(block)
-            allowed = max(limits.GZIP_RATIO_FLOOR_BYTES, limits.MAX_GZIP_RATIO * file.tell())
-            if unpacked > min(allowed, limits.MAX_GZIP_BYTES):
-                raise Unreadable(
-                    f"the gzip expands past the limit ({limits.MAX_GZIP_RATIO} times its size, or "
-                    f"{limits.MAX_GZIP_BYTES >> 30} GiB). If you trust it, unpack it first"
-                )
-            ahead = thread.submit(stream.read, BLOCK_BYTES)
-            return block
+    def read(size: int) -> bytes:
+        nonlocal ahead, block
+        if found := block.read(size):
+            return found
+        block, ahead = BytesIO(ahead.result()), thread.submit(unpack)
+        return block.read(size)
 
+    with (
+        pa.OSFile(path) as packed,
+        pa.input_stream(packed, compression="gzip") as stream,
+        ThreadPoolExecutor(1) as thread,
+    ):
+        ahead = thread.submit(unpack)
         yield read
 
 
