@@ -68,8 +68,9 @@ class Keeper:
         self._run = run
         self._settings = settings
         self._shelf = Shelf()
-        self._sources: dict[str, str] = {}
+        self._sources: dict[str, str | None] = {}
         self._ranges: list[tuple[int, int]] = []
+        self._has_batches = False
         self._shown = (0, 0)
 
     def twin(self, run: Callable[[str], object], settings: Mapping[str, object]) -> "Keeper":
@@ -97,6 +98,7 @@ class Keeper:
                 taken = min(room, stop - start)
                 start, room = start + taken, room - taken
                 self._ranges[-1] = (self._ranges[-1][0], start - 1)
+        self._has_batches = self.is_batched
         self._show(self._ranges)
 
     @property
@@ -138,17 +140,16 @@ class Keeper:
         """Point each view at what was kept for the current settings, or back at its definition."""
         statements = []
         for view in KEEPABLE:
-            source = self._shelf.tables.get(self._key(view), _stored(view))
-            if source != self._sources.get(view, _stored(view)):
-                # Setting a variable is much quicker than making the view again.
-                statements.append(f"set variable source_of_{view} = '{source}'")
-                if view not in self._sources:
-                    statements.append(
-                        f"create temp view {view} as "
-                        f"from query_table(getvariable('source_of_{view}')) "
-                        + ("" if view in _BULKY else f"where {IN_RANGE}")
-                    )
-                self._sources[view] = source
+            table = self._shelf.tables.get(self._key(view))
+            if table != self._sources.get(view):
+                self._sources[view] = table
+                # A table of several batches must show only the current one.
+                where = f"where {IN_RANGE}" if self._has_batches and view not in _BULKY else ""
+                statements.append(
+                    f"create or replace temp view {view} as from {table} {where}"
+                    if table
+                    else f"drop view temp.main.{view}"
+                )
         if statements:
             self._run(";".join(statements))
 
@@ -161,7 +162,7 @@ class Keeper:
         return list(dict.fromkeys(found))
 
     def _add(self, key: Key) -> None:
-        rows = f"from {_stored(str(key[0]))}"
+        rows = f"from {CATALOG}.main.{key[0]}"
         if table := self._shelf.tables.get(key):
             self._run(f"insert into {table} {rows}")
             return
@@ -205,7 +206,3 @@ class Keeper:
 
     def _key(self, view: str) -> Key:
         return (view, *(self._settings[name] for name in KEEPABLE[view].settings.split()))
-
-
-def _stored(view: str) -> str:
-    return f"{CATALOG}.main.{view}"
