@@ -179,18 +179,18 @@ class Warehouse:
         self, out: StrPath, *, partition_by_run: bool = False, **options: Unpack[Options]
     ) -> dict[str, Any]:
         """Write Parquet files to a folder, and return their manifest."""
-        from gd_sql.present.exporting import export
-
         with self.session(**options) as session:
+            with session.scoring_meanwhile():
+                from gd_sql.present.exporting import export
             return export(session, Path(out), partition_by_run=partition_by_run)
 
     def report(
         self, out: StrPath, *, baseline: str | None = None, **options: Unpack[Options]
     ) -> None:
         """Write the report: Markdown if `out` ends in .md, else HTML."""
-        from gd_sql.present.report import write_report
-
         with self.session(**options) as session:
+            with session.scoring_meanwhile():
+                from gd_sql.present.report import write_report
             write_report(session, Path(out), baseline)
 
     def figures(
@@ -204,9 +204,9 @@ class Warehouse:
         **options: Unpack[Options],
     ) -> list[Path]:
         """Write the figures to a folder as pdf, svg or png. `simulation` picks the specimen."""
-        from gd_sql.present.figures import write_figures
-
         with self.session(**options) as session:
+            with session.scoring_meanwhile():
+                from gd_sql.present.figures import write_figures
             return write_figures(
                 session, Path(out), as_list(formats), simulation, bare=bare, baseline=baseline
             )

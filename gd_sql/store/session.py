@@ -140,6 +140,16 @@ class Session:
             with self.alongside(partial(_make, missing)) if is_worth_a_twin else nullcontext():
                 _make(missing, self)
 
+    @contextmanager
+    def scoring_meanwhile(self) -> Iterator[None]:
+        """Keep the scores and causes during a block, such as a slow import, that runs no query."""
+        # A large session would take long to stop on Ctrl-C, and the gain would not show.
+        views = () if self.is_large else ("simulation_scores", "first_signs", "check_parity")
+        with ThreadPoolExecutor(1) as thread:
+            kept = thread.submit(self.keep, *views)
+            yield
+            kept.result()
+
     def forget(self) -> None:
         """Free what is kept, which otherwise lasts as long as the warehouse is open."""
         self._cover(self.runs)
