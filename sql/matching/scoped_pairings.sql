@@ -4,8 +4,9 @@
 -- is_attempt: Whether the call accounts for the omission of that gold write. Each accounts for one.
 -- kind: repeat, wrong_arguments or outside_gold. Null for a right call that was left out.
 create or replace view scoped_pairings as
+-- Unnested rows count as few, so DuckDB holds these in memory for the joins, and not the pairs.
 with matches as (
-    select * from scoped_matches
+    select unnest(list(scoped_matches), recursive := true) from scoped_matches -- noqa: AL03
 ),
 
 in_scope as (
