@@ -46,6 +46,18 @@ def test_an_answer_counts_a_conversation_once(copied, name, words):
     assert apart.answer == table(copied, name, by="domain").answer + ONCE
 
 
+def test_agreement_with_the_benchmark_counts_a_conversation_once(lab):
+    shared = [graded(simulation(call(), checks=[(gold(), True)], reward=1.0), db_match=True)]
+    lab.load(run(shared), "first.json")
+    own = simulation(call(), checks=[(gold(), False)], trial=1)
+    lab.load(run([*shared, own]) | {"timestamp": "2026-02-02T00:00:00"}, "again.json")
+    found = table(lab, "reconciliation", rule="exact")
+    assert [row["checks"] for row in found.records()] == [2, 1]
+    assert found.brief.rows == [("retail", 2, 1, 1, 1)]
+    assert found.answer.startswith("gd-sql reproduces 1 of the benchmark's 2 action checks.")
+    assert found.answer.endswith(ONCE)
+
+
 def test_the_screen_has_that_answer_too(copied):
     printed = " ".join(copied.cli("causes", "--by", "run").stdout.split())
     assert "with 1 of 1 failure" in printed and "1 success made an unwanted write" in printed

@@ -12,6 +12,10 @@ from gd_sql.store.runs import POOLED
 from gd_sql.store.session import Session
 from gd_sql.store.table import Table
 
+# Past this many, groups are pooled by domain unless the user says how to group.
+MOST_GROUPS = 16
+COUNTED_ONCE = " Here a conversation that several groups hold counts once."
+
 
 def pooled_domains(session: Session) -> list[str]:
     """The domains that have several experiments, unless the user said how to group."""
@@ -62,19 +66,19 @@ def with_answer_counted_once(build: Callable[[Session], Table]) -> Callable[[Ses
     @wraps(build)
     def built(session: Session) -> Table:
         table = build(session)
-        if not _groups_share_conversations(session):
+        if not groups_share_conversations(session):
             return table
         with session.using(by="domain"):
             answer = build(session).answer
         if answer == table.answer:
             return table
-        answer += " Here a conversation that several groups hold counts once."
+        answer += COUNTED_ONCE
         return replace(table, answer=answer, brief=table.brief and table.brief.answering(answer))
 
     return built
 
 
-def _groups_share_conversations(session: Session) -> bool:
+def groups_share_conversations(session: Session) -> bool:
     by = session.settings["by"]
     groups = {(run.domain, run.group(by)) for run in session.runs if run.domain}
     if len(groups) == len({domain for domain, _ in groups}):

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from gd_sql.analysis.pools import MOST_GROUPS
 from gd_sql.analysis.words.phrases import listed
 from gd_sql.errors import QueryError
 from gd_sql.present import formats, text
@@ -16,7 +17,6 @@ from gd_sql.store.session import Options, Session
 from gd_sql.store.table import Table, with_notes_once
 from gd_sql.warehouse import Warehouse
 
-MOST_GROUPS = 16
 _STYLES: dict[str, formats.Format] = {
     ".csv": "csv",
     ".json": "json",

@@ -8,8 +8,9 @@ import typer
 from gd_sql.analysis import build_table, shown_gold
 from gd_sql.analysis.diagnosis.cause_totals import why_failures_fail
 from gd_sql.analysis.overview.headline import pooled_headlines
+from gd_sql.analysis.pools import MOST_GROUPS
 from gd_sql.analysis.words.phrases import counted, listed
-from gd_sql.cli.console import MOST_GROUPS, Printer, complain, progress_bar
+from gd_sql.cli.console import Printer, complain, progress_bar
 from gd_sql.cli.options import Formula
 from gd_sql.errors import GdSqlError
 from gd_sql.ingest.outcomes import IngestedRun, IngestReport, Status

@@ -1,13 +1,15 @@
 """The tables of `gd-sql summary` that follow its headline."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 
 from gd_sql.analysis.diagnosis.cause_totals import largest_shares, totals_by_cause
 from gd_sql.analysis.notes import settings_in_words
+from gd_sql.analysis.pools import COUNTED_ONCE, groups_share_conversations
 from gd_sql.analysis.rules import scores_under_each_rule, under_each_rule
 from gd_sql.analysis.words.phrases import counted
 from gd_sql.store.session import Session
-from gd_sql.store.table import Table
+from gd_sql.store.table import Record, Table
 
 _AGREEMENT = {
     "checks": "action checks",
@@ -31,10 +33,13 @@ def reconciliation(session: Session) -> Table:
             "actor and the rule, and where simulations have no checks."
         ],
     )
-    by_domain: defaultdict[str | None, Counter[str]] = defaultdict(Counter)
-    for row in table.records():
-        if row["rule"] == session.rules[0]:  # No rule changes these counts.
-            by_domain[row["domain"]].update({count: row[count] for count in _AGREEMENT})
+    # No rule changes these counts.
+    by_domain = _summed(row for row in table.records() if row["rule"] == session.rules[0])
+    with_copies = by_domain
+    if groups_share_conversations(session):
+        with session.using(by="domain"):
+            session.keep("simulation_scores")
+            by_domain = _summed(session.table("from reconciliation").records())
     worst_first = sorted(by_domain.items(), key=lambda domain: -_disagreements(domain[1]))
     brief = Table(
         ("domain", *_AGREEMENT),
@@ -43,7 +48,15 @@ def reconciliation(session: Session) -> Table:
         "Agreement with the benchmark",
         headings=_AGREEMENT,
     )
-    return table.answering(_agreement(sum(by_domain.values(), Counter()))).briefly(brief)
+    answer = _agreement(sum(by_domain.values(), Counter()))
+    return table.answering(answer + COUNTED_ONCE * (by_domain != with_copies)).briefly(brief)
+
+
+def _summed(rows: Iterable[Record]) -> dict[str | None, Counter[str]]:
+    by_domain: defaultdict[str | None, Counter[str]] = defaultdict(Counter)
+    for row in rows:
+        by_domain[row["domain"]].update({count: row[count] for count in _AGREEMENT})
+    return by_domain
 
 
 def _disagreements(counts: Counter[str]) -> int:

@@ -7,7 +7,7 @@ from functools import partial
 
 from gd_sql.analysis import build_table
 from gd_sql.analysis.notes import left_out
-from gd_sql.analysis.pools import by_domain_unless_told
+from gd_sql.analysis.pools import MOST_GROUPS, by_domain_unless_told
 from gd_sql.present.report import opening, rendering
 from gd_sql.present.report.content import Linked, Report, Section
 from gd_sql.present.report.embedding import Explorer
@@ -21,7 +21,6 @@ from gd_sql.present.report.sections.ranking import ranking
 from gd_sql.present.report.sections.trust import trust
 from gd_sql.store.session import Session
 
-MOST_GROUPS = 16
 _SUMMARY = ("best", "causes", "trust", "hot-spots", "suspect-tasks")
 _DETAILS = (
     *("headline", "reconciliation", "validity", "distribution", "omissions", "specimens"),
