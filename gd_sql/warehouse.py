@@ -12,6 +12,7 @@ from gd_sql.store import database, meanings, runs, user_csv
 from gd_sql.store.definitions import definitions
 from gd_sql.store.runs import suggestion
 from gd_sql.store.session import Options, Parameters, Session, Settings, as_list, open_session
+from gd_sql.store.tool_types import override_types
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -246,12 +247,8 @@ class Warehouse:
         """
         if not isinstance(types, Mapping):
             types = {k: v for k, v in user_csv.read_tool_types(Path(types)).items() if v}
-        rows = user_csv.checked_tool_types(types)
         with database.changing(self.path) as connection:
-            connection.execute("delete from tool_overrides where tool in ?", [list(types) or [""]])
-            for row in rows:
-                connection.execute("insert into tool_overrides values (?, ?)", row)
-        return len(rows)
+            return override_types(connection, types)
 
     def set_equivalences(self, path: StrPath) -> int:
         """Replace the user's equivalences with those in a CSV file, and return how many it has."""

@@ -8,10 +8,10 @@ import sys
 import generated
 import pytest
 from conftest import ROOT, Lab
+from example_runs import write_example_runs
 
 from gd_sql import Warehouse
 from gd_sql.cli.app import COMMANDS
-from gd_sql.cli.synthetic import write_example_runs
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), ROOT / "CHANGELOG.md"]
 GUIDES = [page for page in PAGES if page not in generated.FILES]
@@ -26,7 +26,6 @@ def examples(name, language):
 
 
 def with_results(lab):
-    (lab.folder / "results").mkdir()
     write_example_runs(lab.folder / "results")
     return lab
 

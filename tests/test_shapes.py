@@ -43,6 +43,19 @@ def test_what_is_kept(lab):
     assert lab.one("select instructions from tasks") == "Reason for call: Cancel it."
 
 
+@pytest.mark.parametrize(
+    "forms",
+    [
+        ["2026-01-02T03:04:05.5", "2026-01-02 03:04:05.500", "2026-01-02t03:04:05.500000999"],
+        ["2026-01-02T03:04:05.5Z", "2026-01-02T04:04:05.5+01:00", "20260102T030405.5"],
+    ],
+)
+def test_every_form_of_a_time_is_the_same_instant(lab, forms):
+    lab.load([simulation([{"role": "assistant", "timestamp": form} for form in forms])])
+    sql = "select distinct sent_at::varchar from messages where role = 'assistant'"
+    assert lab.rows(sql) == [("2026-01-02 03:04:05.5",)]
+
+
 def test_reasoning(lab):
     places = [
         {"reasoning": "Hmm"},

@@ -13,7 +13,7 @@ from duckdb import DuckDBPyConnection
 from gd_sql.ingest.objects import load_objects
 from gd_sql.store import database
 from gd_sql.store.session import Options, Session
-from gd_sql.store.user_csv import checked_tool_types
+from gd_sql.store.tool_types import override_types
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -38,8 +38,7 @@ def score_objects(
 ) -> "pa.Table":
     with _one_batch_at_a_time, _warehouse(os.getpid()).cursor() as connection:
         connection.execute(f"use {database.CATALOG}; delete from tool_overrides")
-        for row in checked_tool_types(tool_types):
-            connection.execute("insert into tool_overrides values (?, ?)", row)
+        override_types(connection, tool_types)
         keys = load_objects(connection, conversations, tasks)
         session = Session(connection, options)
         try:

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from gd_sql.errors import InputError
@@ -57,14 +57,6 @@ def read_equivalences(path: Path) -> list[Equivalence]:
 def _default(cell: str) -> str:
     """Spreadsheets write true and false in capitals."""
     return cell.lower() if cell.lower() in ("true", "false") else cell
-
-
-def checked_tool_types(types: Mapping[str, str | None]) -> list[tuple[str, str]]:
-    typed = [(tool, stated.strip().lower()) for tool, stated in types.items() if stated]
-    for tool, tool_type in typed:
-        if problem := _not_one_of(tool_type, TOOL_TYPES):
-            raise InputError(tool, f"its type, {problem}")
-    return typed
 
 
 def _not_one_of(value: str, choices: Sequence[str]) -> str | None:

@@ -75,13 +75,6 @@ def write_demo_runs(folder: Path) -> None:
             write_run(folder / f"{model.name}_{domain}.json", seed=seed, model=model, domain=domain)
 
 
-def write_example_runs(folder: Path) -> None:
-    """The two retail runs that the examples in the docs use. The second is the better one."""
-    folder.mkdir(parents=True, exist_ok=True)
-    write_run(folder / "baseline.json")
-    write_run(folder / "fixed.json", seed=1, model=LARGE)
-
-
 def _task(number: int, task: Task) -> Json:
     wishes = "".join(f"{request.wish}, " for request in task.requests)
     return {
