@@ -1,7 +1,6 @@
 """What the report says, and what the page holds. test_report_browser.py uses it."""
 
 import base64
-import hashlib
 import json
 import os
 import re
@@ -10,6 +9,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
+import xxhash
 from builders import WRITE, call, gold, order, run, say, simulation, small_run
 from conftest import Lab
 from report_studies import HAND_OFF, cancel, load_small
@@ -71,8 +71,8 @@ def test_the_whole_markdown(small, markdown):
     """After a change of wording, GD_SQL_REPIN=1 rewrites the file. Its numbers must not change."""
     text = markdown.replace(f"gd-sql {__version__}", "gd-sql VERSION")
     for run_id, name in small.rows("select run_id, run_name from runs"):
-        digest = hashlib.sha256((small.folder / f"{name}.json").read_bytes()).hexdigest()
-        text = text.replace(digest, f"SHA256({name})").replace(run_id, f"ID({name})")
+        digest = xxhash.xxh3_128_hexdigest((small.folder / f"{name}.json").read_bytes())
+        text = text.replace(digest, f"DIGEST({name})").replace(run_id, f"ID({name})")
     if os.environ.get("GD_SQL_REPIN"):
         PINNED.write_text(text, encoding="utf-8", newline="\n")
     assert text == PINNED.read_text(encoding="utf-8")

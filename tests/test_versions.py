@@ -1,11 +1,13 @@
 """Warehouses of earlier and later releases."""
 
 import gzip
+import hashlib
 import shutil
 
 import duckdb
 import pytest
-from builders import READ, call, save, simulation, small_run
+import xxhash
+from builders import READ, as_directory, call, save, simulation, small_run
 from conftest import ROOT, Lab
 
 from gd_sql import WarehouseError
@@ -82,6 +84,41 @@ def test_an_ingest_fills_in_what_the_first_format_lacks(first_format, other_lab)
     rows = "select * exclude (run_id, simulation_key) from {} order by all"
     for table in SIMULATION_TABLES:
         assert first_format.rows(rows.format(table)) == other_lab.rows(rows.format(table))
+
+
+def as_if_format_1_had_read(lab, path, digest):
+    lab.ingest(path)
+    change(
+        lab,
+        f"update runs set source_xxh128 = null, source_sha256 = '{digest}', reader_version = null;"
+        "update simulations set content_hash = 0, transcript_hash = 0",
+    )
+
+
+@pytest.mark.parametrize("is_directory", [False, True])
+def test_a_sha256_finds_its_run_and_lasts_until_the_file_changes(lab, is_directory):
+    """The stored content matches nothing, as if the old reader had seen other conversations."""
+    document, home = small_run(), lab.folder / "home"
+    if is_directory:
+        as_directory(document, home)
+        files = [home / "results.json", *sorted(home.glob("simulations/*"))]
+    else:
+        files = [save(document, home / "results.json")]
+    sha256, xxh128 = (
+        digest("".join(digest(f.read_bytes()).hexdigest() for f in files).encode()).hexdigest()
+        if is_directory
+        else digest(files[0].read_bytes()).hexdigest()
+        for digest in (hashlib.sha256, xxhash.xxh3_128)
+    )
+    as_if_format_1_had_read(lab, home, sha256)
+    moved = home.rename(lab.folder / "moved")
+    assert [run.status for run in lab.ingest(moved).runs] == ["moved"]
+    assert lab.one("select source_sha256, source_xxh128 from runs") == (sha256, xxh128)
+
+    with (moved / "results.json").open("a") as file:
+        file.write("\n")
+    assert [run.status for run in lab.ingest(moved).runs] == ["unchanged"]
+    assert lab.one(f"select source_sha256, source_xxh128 = '{xxh128}' from runs") == (None, False)
 
 
 def test_a_regraded_copy_shares_its_conversations_with_a_first_format_run(first_format):

@@ -1,6 +1,5 @@
 """Putting the parts that were read together into runs, or saying why they make none."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
@@ -11,6 +10,7 @@ from typing import NamedTuple
 
 from gd_sql.errors import InputError, NotARunError
 from gd_sql.ingest import limits
+from gd_sql.ingest.digests import joined_xxh128
 from gd_sql.ingest.directories import missing_simulations
 from gd_sql.ingest.limits import BadSimulation, Foreign, Unreadable
 from gd_sql.ingest.parts import Part, PartResult
@@ -38,7 +38,7 @@ class StagedRun:
     content: Piece
     batches: list[Batch]
     sources: list[Source] = field(default_factory=list)
-    sha256: str = ""
+    digest: str = ""
     joins_folder: bool = False
     # What tells it from the other runs at its path, if there are any.
     distinction: tuple[str, ...] | None = None
@@ -72,7 +72,7 @@ def assemble(source: Source, read: list[ReadPart]) -> list[StagedRun]:
     digests = [digest for each in read for digest in each.result.digests]
     for run in runs:
         run.sources = [source]
-        run.sha256 = digests[0] if source.members is None else _digest_of(digests)
+        run.digest = digests[0] if source.members is None else joined_xxh128(digests)
         run.joins_folder = shape.format.joins_folder and shape.layout is Layout.RECORD
     if source.members:
         _check_distinct(runs[0].content, source.members)
@@ -141,7 +141,7 @@ def _joined(group: list[StagedRun]) -> StagedRun:
         content,
         batches=list(dict.fromkeys(batch for run in group for batch in run.batches)),
         sources=[run.sources[0] for run in group],
-        sha256=_digest_of([run.sha256 for run in group]),
+        digest=joined_xxh128([run.digest for run in group]),
         joins_folder=True,
     )
 
@@ -164,10 +164,6 @@ def _format_name(shape: Shape, source: Source) -> str:
     if source.members is not None:
         return f"{shape.format_name}_directory"
     return (shape.layout is Layout.RECORD and shape.format.name_alone) or shape.format_name
-
-
-def _digest_of(digests: list[str]) -> str:
-    return hashlib.sha256("".join(digests).encode()).hexdigest()
 
 
 def _check_distinct(content: Piece, members: tuple[str, ...]) -> None:

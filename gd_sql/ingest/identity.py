@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from gd_sql.ingest.assembling import StagedRun
+from gd_sql.ingest.digests import sha256_as_in_format_1
 from gd_sql.ingest.formats import READER_VERSION
 
 if TYPE_CHECKING:
@@ -42,20 +43,27 @@ class Conversation(NamedTuple):
 class Fingerprint:
     """The sums of hashes stand for all the simulations, in any order.
 
-    Format 1 stored less of the grades, so its runs have no grading hashes.
+    Format 1 stored less of the grades, so its runs have no grading hashes. They have a
+    SHA-256 of their source in place of the `digest`.
     """
 
     path: Path
-    sha256: str
+    size: int
+    digest: str | None
     launch: Launch
     header_hash: int
     simulations: int
     content_sum: int
     grading_sum: int | None
     is_stale: bool
-    # These take a query for a stored run, and most comparisons need neither.
+    # These take a query or a second reading, and most comparisons need none.
+    find_sha256: Callable[[], str | None]
     find_conversations: Callable[[], list[Conversation]]
     find_task_gold: Callable[[], dict[str, int | None]]
+
+    @cached_property
+    def sha256(self) -> str | None:
+        return self.find_sha256()
 
     @cached_property
     def conversations(self) -> list[Conversation]:
@@ -72,6 +80,11 @@ class Fingerprint:
             mark: Counter(each[column] for each in self.conversations)
             for column, mark in enumerate(Conversation._fields)
         }
+
+    def has_bytes_of(self, other: "Fingerprint") -> bool:
+        if other.digest:
+            return self.digest == other.digest
+        return self.size == other.size and self.sha256 == other.sha256
 
     def has_content_of(self, other: "Fingerprint") -> bool:
         """Whether the two have the same conversations and grades."""
@@ -110,15 +123,23 @@ def staged_fingerprint(run: StagedRun) -> Fingerprint:
         rows = zip(*map(content.column, ("has_transcript", *Conversation._fields)), strict=True)
         return [Conversation(*marks) for has_transcript, *marks in rows if has_transcript]
 
+    def sha256() -> str | None:
+        try:
+            return sha256_as_in_format_1(run.sources[0].path, run.sources[0].members)
+        except OSError:  # It has gone since it was read, so only its content can tell.
+            return None
+
     return Fingerprint(
         path=run.path,
-        sha256=run.sha256,
+        size=run.size,
+        digest=run.digest,
         launch=Launch(*map(content.header.facts.get, Launch._fields)),
         header_hash=run.header_hash,
         simulations=len(content),
         content_sum=sum(content.column("content_hash")),
         grading_sum=sum(content.column("grading_hash")),
         is_stale=False,
+        find_sha256=sha256,
         find_conversations=conversations,
         find_task_gold=lambda: {id_: task.gold_hash for id_, task in content.header.tasks.items()},
     )
@@ -138,10 +159,14 @@ def stored_fingerprints(connection: "DuckDBPyConnection") -> Iterator[tuple[str,
         sql = "select task_id, gold_hash from tasks where run_id = ?"
         return dict(connection.execute(sql, [run_id]).fetchall())
 
+    def sha256(run_id: str) -> str | None:
+        sql = "select source_sha256 from runs where run_id = ?"
+        return cast(str | None, connection.execute(sql, [run_id]).fetchall()[0][0])
+
     rows: list[Any] = connection.execute(
         f"""
         select
-            run_id, first_key, source_path, source_sha256, header_hash, simulations,
+            run_id, first_key, source_path, source_bytes, source_xxh128, header_hash, simulations,
             coalesce(content_sum, 0), if(simulations = 0, 0, grading_sum),
             coalesce(reader_version, 0) < {READER_VERSION:d},
             created_at, stated_domain, agent_model, user_model
@@ -153,11 +178,12 @@ def stored_fingerprints(connection: "DuckDBPyConnection") -> Iterator[tuple[str,
         order by ingested_at, first_key
         """
     ).fetchall()
-    for run_id, first, path, sha256, header, count, content, grading, is_stale, *launch in rows:
+    for run_id, first, path, size, digest, header, count, content, grading, stale, *launch in rows:
         yield (
             run_id,
             Fingerprint(
-                Path(path), sha256, Launch(*launch), header, count, content, grading, is_stale,
-                partial(conversations, first, count), partial(task_gold, run_id),
+                Path(path), size, digest, Launch(*launch), header, count, content, grading, stale,
+                partial(sha256, run_id), partial(conversations, first, count),
+                partial(task_gold, run_id),
             ),
         )  # fmt: skip

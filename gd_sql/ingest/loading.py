@@ -95,7 +95,7 @@ def source_columns(run: StagedRun) -> Row:
         "source_format": run.format,
         "source_path": str(run.path),
         "source_bytes": run.size,
-        "source_sha256": run.sha256,
+        "source_xxh128": run.digest,
     }
 
 

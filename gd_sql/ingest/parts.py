@@ -1,7 +1,6 @@
 """Reading in parts: the unit of work that runs in this process, in a worker or on a cluster."""
 
 import gc
-import hashlib
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -9,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from gd_sql.ingest.digests import file_xxh128, xxh128
 from gd_sql.ingest.formats.model import Entry, Header
 from gd_sql.ingest.limits import Unreadable
 from gd_sql.ingest.reading import files
@@ -149,9 +149,9 @@ def _hash(path: str, part: Part, result: PartResult) -> bytes | None:
     """Note the file's digest. A small plain file's content is returned, to be read only once."""
     with files.faults_explained():
         if part.is_only_hashed or part.size > 2 * PART_BYTES:
-            result.digests.append(files.sha256(path))
+            result.digests.append(file_xxh128(path))
             return None
         with open(path, "rb", buffering=0) as file:  # noqa: PTH123 - a Path costs more than a read
             content = file.readall()
-    result.digests.append(hashlib.sha256(content).hexdigest())
+    result.digests.append(xxh128(content))
     return None if is_gzip(path) or part.encoding else content

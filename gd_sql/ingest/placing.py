@@ -36,6 +36,7 @@ class Placement:
     run: KnownRun
     status: Status
     is_loaded: bool = False
+    has_same_bytes: bool = False
     keeps_its_turn: bool = True
     """Whether ingested_at stays, which decides the copy of a conversation that pools take."""
 
@@ -83,14 +84,15 @@ class Placer:
         """Rule 1. The same bytes are the same run even if an older reader saw other rows."""
         new = self._prints[staged]
         found = []
-        for run in (*self._by_clue.get(new.sha256, ()), *self._by_clue.get(new.content_sum, ())):
+        clues = (new.digest, new.size, new.content_sum)
+        for run in (run for clue in clues for run in self._by_clue.get(clue, ())):
             old = run.fingerprint
             is_at_home = old.path == new.path
             # A domain may be mended in place, but one file's domains are different runs.
             fields = ("agent_model",) if is_at_home and staged.distinction is None else _STATED
             if new.launch.contradicts(old.launch, *fields) or (is_at_home and run in self._taken):
                 continue
-            if (new.sha256 == old.sha256 and (is_at_home or old.is_stale)) or (
+            if ((is_at_home or old.is_stale) and new.has_bytes_of(old)) or (
                 # Failures to start look alike in any run, so alone they need the same launch.
                 new.has_content_of(old) and (new.launch == old.launch or new.conversations)
             ):
@@ -139,16 +141,17 @@ class Placer:
             return
         is_restated = new.header_hash != old.header_hash or not new.has_content_of(old)
         # A run's rows follow its own file, which may differ in what identity leaves out.
-        is_edited = is_at_home and new.sha256 != old.sha256
+        has_same_bytes = new.has_bytes_of(old)
+        is_edited = is_at_home and not has_same_bytes
         is_loaded = (old.is_stale or is_restated or is_edited) and (
-            new.sha256 == old.sha256 or new.states_as_much_as(old)
+            has_same_bytes or new.states_as_much_as(old)
         )
         status: Status = "unchanged" if is_at_home else "moved"
         if is_at_home and is_loaded and (old.is_stale or is_restated):
             status = "refreshed" if old.is_stale else "replaced"
         if not is_loaded:
-            old.path, old.sha256 = new.path, new.sha256
-        self._take(staged, Placement(run, status, is_loaded))
+            old.path, old.digest = new.path, new.digest
+        self._take(staged, Placement(run, status, is_loaded, has_same_bytes))
 
     def _load(self, staged: StagedRun, run: KnownRun, status: Status) -> None:
         self._take(staged, Placement(run, status, is_loaded=True, keeps_its_turn=False))
@@ -165,7 +168,7 @@ class Placer:
     def _remember(self, run: KnownRun) -> None:
         self._ids.add(run.run_id)
         known = run.fingerprint
-        for clue in (known.path, known.sha256, known.content_sum, known.launch):
+        for clue in (known.path, known.digest or known.size, known.content_sum, known.launch):
             self._by_clue[clue].append(run)
 
     def _fresh_id(self, staged: StagedRun) -> str:

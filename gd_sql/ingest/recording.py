@@ -14,6 +14,7 @@ from gd_sql.ingest.placing import KnownRun, Placement, Placer
 from gd_sql.store.runs import delete_runs
 
 # What outlives a run's rows. The domain does only if the user set it, or the tools told it.
+# The SHA-256 that format 1 stored does for as long as the source has those bytes.
 _KEPT = {
     "run_id": "run_id",
     "run_name": "run_name",
@@ -21,6 +22,7 @@ _KEPT = {
     "has_experiment": "has_experiment",
     "domain": "nullif(domain, stated_domain)",
     "ingested_at": "ingested_at",
+    "source_sha256": "source_sha256",
 }
 _TICK = timedelta(microseconds=1)
 
@@ -47,8 +49,12 @@ def record(connection: DuckDBPyConnection, staged: list[StagedRun]) -> dict[Stag
         if not place.keeps_its_turn:
             latest = max(datetime.now(UTC).replace(tzinfo=None), latest + _TICK)
             kept[place.run.run_id]["ingested_at"] = latest
+    for place in placements.values():
+        if place.status != "copy" and not place.has_same_bytes:
+            kept[place.run.run_id]["source_sha256"] = None
     if loaded:
         write_runs(connection, {run: kept[place.run.run_id] for run, place in loaded.items()})
+    _note_moves(connection, placements, kept)
     _note_sources(connection, placements)
     return {
         run: IngestedRun(
@@ -80,6 +86,25 @@ def _known_runs(connection: DuckDBPyConnection) -> list[KnownRun]:
     ]
 
 
+def _note_moves(
+    connection: DuckDBPyConnection, placements: dict[StagedRun, Placement], kept: dict[str, Row]
+) -> None:
+    """For the runs that keep their rows, and may now have another file."""
+    relocated = [
+        {name: kept[place.run.run_id][name] for name in ("run_id", "source_sha256")}
+        | source_columns(run)
+        for run, place in placements.items()
+        if place.status != "copy" and not place.is_loaded
+    ]
+    if relocated:
+        changes = ", ".join(f"{c} = staged_rows.{c}" for c in relocated[0] if c != "run_id")
+        execute_on_rows(
+            connection,
+            relocated,
+            f"update runs set {changes} from staged_rows where runs.run_id = staged_rows.run_id",
+        )
+
+
 def _note_sources(connection: DuckDBPyConnection, placements: dict[StagedRun, Placement]) -> None:
     sources = [
         {
@@ -92,18 +117,6 @@ def _note_sources(connection: DuckDBPyConnection, placements: dict[StagedRun, Pl
         for run, place in placements.items()
         for source in run.sources
     ]
-    relocated = [
-        {"run_id": place.run.run_id} | source_columns(run)
-        for run, place in placements.items()
-        if place.status != "copy" and not place.is_loaded
-    ]
-    if relocated:
-        changes = ", ".join(f"{c} = staged_rows.{c}" for c in relocated[0] if c != "run_id")
-        execute_on_rows(
-            connection,
-            relocated,
-            f"update runs set {changes} from staged_rows where runs.run_id = staged_rows.run_id",
-        )
     execute_on_rows(
         connection,
         sources,

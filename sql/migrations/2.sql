@@ -3,6 +3,8 @@
 alter table runs add column retrieval_variant varchar;
 alter table runs add column reader_version integer;
 alter table runs add column was_shown_gold boolean;
+alter table runs add column source_xxh128 varchar;
+alter table runs alter column source_sha256 drop not null;
 alter table run_sources add column folder varchar;
 alter table run_sources add column encoding varchar;
 alter table tasks add column preloaded_messages integer;

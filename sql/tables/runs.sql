@@ -25,12 +25,14 @@
 -- source_format: The format that it was read from, such as tau2, tau2_directory or tau1.
 -- source_path: Where the run was last read from.
 -- source_bytes: Size of the source on disk.
--- source_sha256: SHA-256 of the source file. For a directory, of its files' digests in order.
+-- source_sha256: SHA-256 of the source, if gd-sql 0.1 read it and it has not changed. Else null.
 -- header_hash: Hash of the timestamp, domain, models, settings, policy and tasks.
 -- ingested_at: When the run was added or last replaced, in UTC.
 -- retrieval_variant: How the agent searches the knowledge base, in domains that have one.
 -- reader_version: Version of the reader that read the run. Null if format 1 stored it.
 -- was_shown_gold: Whether the agent was given the gold actions (llm_agent_gt).
+-- source_xxh128: XXH128 of the source file. For a folder, of its files' digests in order, as one
+--   text. Null if format 1 stored it.
 create table if not exists runs (
     run_id varchar not null,
     run_name varchar not null,
@@ -56,10 +58,11 @@ create table if not exists runs (
     source_format varchar not null,
     source_path varchar not null,
     source_bytes bigint not null,
-    source_sha256 varchar not null,
+    source_sha256 varchar,
     header_hash bigint not null,
     ingested_at timestamp not null,
     retrieval_variant varchar,
     reader_version integer,
-    was_shown_gold boolean
+    was_shown_gold boolean,
+    source_xxh128 varchar
 );

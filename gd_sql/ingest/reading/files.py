@@ -1,9 +1,8 @@
 """A file's text as UTF-8 bytes, however it is packed."""
 
 import codecs
-import hashlib
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from io import BytesIO
 from pathlib import Path
@@ -43,11 +42,6 @@ def opened(path: str, encoding: str | None = None, start: int = 0) -> Iterator[R
         yield _recoded(read, encoding) if encoding else read
 
 
-def sha256(path: str | Path) -> str:
-    with Path(path).open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
 def line_at(path: str, encoding: str | None, offset: int) -> int:
     line = 1
     with opened(path, encoding) as read:
@@ -65,6 +59,7 @@ def _unpacked(path: str, file: BinaryIO) -> Iterator[Read]:
     if file.read(2) != b"\x1f\x8b":
         raise Unreadable("not a sound gzip file")
     unpacked, block = 0, BytesIO()
+    ahead: Future[bytes]
 
     def unpack() -> bytes:
         nonlocal unpacked

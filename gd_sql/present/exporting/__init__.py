@@ -10,7 +10,7 @@ import duckdb
 from gd_sql._version import __version__
 from gd_sql.analysis import build_table
 from gd_sql.errors import GdSqlError
-from gd_sql.ingest.reading.files import sha256
+from gd_sql.ingest.digests import file_sha256
 from gd_sql.present.exporting import contents, guide
 from gd_sql.present.exporting.parquet import Writer
 from gd_sql.present.exporting.placing import GENERATOR, MANIFEST, previous_files, put_in_place
@@ -34,7 +34,7 @@ def export(session: Session, out: Path, *, partition_by_run: bool) -> dict[str, 
             manifest = _write_draft(session, draft, partition_by_run)
             readme = draft / (_OTHER_README if is_taken else _README)
             readme.write_text(guide.readme(manifest), encoding="utf-8")
-            manifest["readme"] = {readme.name: sha256(readme)}
+            manifest["readme"] = {readme.name: file_sha256(readme)}
             (draft / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
             put_in_place(draft, out, [*manifest["files"], readme.name, MANIFEST], previous)
     except (OSError, duckdb.IOException) as error:
@@ -72,13 +72,14 @@ def _write_draft(session: Session, draft: Path, partition_by_run: bool) -> dict[
             "seed": session.seed,
         },
         "runs": session.table(
-            "select run_id, run_name, simulations, source_sha256 from runs order by run_name"
+            "select run_id, run_name, simulations, source_xxh128, source_sha256 "
+            "from runs order by run_name"
         ).records(),
         "start_with": list(contents.START_WITH),
         "row_counts": dict(sorted(writer.row_counts.items())),
         "relations": guide.relations(session, writer.types, statistics),
         "files": {
-            path.relative_to(draft).as_posix(): sha256(path)
+            path.relative_to(draft).as_posix(): file_sha256(path)
             for path in sorted(draft.rglob("*.parquet"))
         },
     }

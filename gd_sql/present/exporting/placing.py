@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from gd_sql.errors import GdSqlError
-from gd_sql.ingest.reading.files import sha256
+from gd_sql.ingest.digests import file_sha256
 
 MANIFEST = "manifest.json"
 GENERATOR = "gd-sql"
@@ -24,7 +24,7 @@ def previous_files(out: Path) -> set[str]:
                 for name, digest in written.items()
                 if (out / name).resolve().is_relative_to(out.resolve())
                 and (out / name).is_file()
-                and sha256(out / name) == digest
+                and file_sha256(out / name) == digest
             }
     except (ValueError, LookupError, TypeError, AttributeError):
         pass

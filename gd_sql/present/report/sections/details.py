@@ -108,12 +108,13 @@ def sensitivity(session: Session) -> Section:
 def provenance(session: Session) -> Section:
     inputs = session.table(
         "select run_name, experiment, domain, agent_model, simulations, "
-        "source_sha256 as sha256 from runs order by run_name"
+        "coalesce('XXH128 ' || source_xxh128, 'SHA-256 ' || source_sha256) as digest "
+        "from runs order by run_name"
     )
     return Section(
         "provenance",
         "Provenance",
         f"Made by gd-sql {__version__}: {settings_in_words(session)}, {session.resamples:,} "
         f"resamples, seed {session.seed}.",
-        tables=[Linked(marked(session, inputs.titled("Inputs").headed(sha256="SHA-256")), [])],
+        tables=[Linked(marked(session, inputs.titled("Inputs")), [])],
     )
