@@ -1,5 +1,6 @@
 """The whole output of the views on two_runs.py. The values were worked out on paper."""
 
+from contextlib import ExitStack
 from fractions import Fraction
 
 import pytest
@@ -362,10 +363,10 @@ def test_kept_views_follow_the_settings_and_do_not_depend_on_batches(study, monk
     with study.session(**changes) as session:
         expected = read(session)
     monkeypatch.setattr(keeping, "BATCH_SIMULATIONS", 5)
-    with study.session() as session:
-        session.keep(*keeping.KEEPABLE)
+    with study.session() as session, ExitStack() as settings:
+        session.keep(*keeping.KEEPABLE, under_each_rule=True)
         for name, value in changes.items():
-            session.using(**{name: value}).__enter__()
+            settings.enter_context(session.using(**{name: value}))
             session.keep(*keeping.KEEPABLE)
         assert read(session) == expected
         seen = [

@@ -27,8 +27,5 @@ def under_each_rule(session: Session, build: Callable[[], Table]) -> Table:
 
 
 def scores_under_each_rule(session: Session, sql: str) -> Table:
-    def build() -> Table:
-        session.keep("simulation_scores")
-        return session.table(sql)
-
-    return under_each_rule(session, build)
+    session.keep("simulation_scores", under_each_rule=True)
+    return under_each_rule(session, lambda: session.table(sql))

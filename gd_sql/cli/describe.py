@@ -32,7 +32,13 @@ def summary(
             if session.is_large:  # The causes would take as long as all the rest.
                 usual.remove("omissions_by_cause")
             causes = ["first_signs"] if "omissions_by_cause" in usual else []
-            session.keep("simulation_scores", "check_parity", "database_agreement", *causes)
+            session.keep(
+                "simulation_scores",
+                "check_parity",
+                "database_agreement",
+                *causes,
+                under_each_rule=True,
+            )
         others = [name for name in _PARTS if name not in usual]
         printer.parts(partial(build_table, session), part, usual, others=others)
 

@@ -1,17 +1,22 @@
 """Computing a costly view once in a session, a range of simulations at a time."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
 from typing import NamedTuple
 
 from gd_sql.store.database import CATALOG
-from gd_sql.store.shelf import Key, Shelf
+from gd_sql.store.quoting import literal
+from gd_sql.store.shelf import Key, Plan, Shelf
 
 # A simulation's scores depend on no other's, so large warehouses are scored in batches.
 BATCH_SIMULATIONS = 40_000
-# What does not fit is spilled to disk. Python and Arrow need the rest of 2 GB.
-_MEMORY_LIMIT = "1200MB"
+# What does not fit in memory is spilled to disk, and Python and Arrow need the rest of 2 GB. Each
+# batch reuses the blocks of the last. A checkpoint would compress the kept tables again each time.
+_FOR_BATCHES = (
+    "set memory_limit = '1200MB'; set block_allocator_memory = '1000MB';"
+    "set checkpoint_threshold = '1TB'"
+)
 
 IN_RANGE = "simulation_key between getvariable('gd_first_key') and getvariable('gd_last_key')"
 
@@ -64,7 +69,7 @@ class Keeper:
     reads it. So no view needs to know what is kept.
     """
 
-    def __init__(self, run: Callable[[str], object], settings: Mapping[str, object]) -> None:
+    def __init__(self, run: Callable[[str], object], settings: dict[str, object]) -> None:
         self._run = run
         self._settings = settings
         self._shelf = Shelf()
@@ -73,7 +78,7 @@ class Keeper:
         self._has_batches = False
         self._shown = (0, 0)
 
-    def twin(self, run: Callable[[str], object], settings: Mapping[str, object]) -> "Keeper":
+    def twin(self, run: Callable[[str], object], settings: dict[str, object]) -> "Keeper":
         """The keeper of another connection, which shares what is kept."""
         twin = copy(self)
         twin._run, twin._settings, twin._sources = run, settings, {}
@@ -105,38 +110,53 @@ class Keeper:
     def is_batched(self) -> bool:
         return len(self._ranges) > 1
 
-    def rounds(self, views: Iterable[str]) -> Iterator[list[str]]:
-        """For each range of simulations, the views that `make` must add to keep these."""
-        missing = self._missing(views)
-        if self.is_batched and _ACROSS_SIMULATIONS in missing:
-            yield [missing.pop(missing.index(_ACROSS_SIMULATIONS))]
+    def rounds(self, views: Sequence[str], rules: Sequence[str] = ()) -> Iterator[Plan]:
+        """For each range of simulations, what `make` must add to keep these views."""
+        missing: Plan = {}
+        for rule in rules or [str(self._settings["rule"])]:
+            self._plan(views, self._settings | {"rule": rule}, missing)
+        if self.is_batched and (across := self._key(_ACROSS_SIMULATIONS)) in missing:
+            yield {across: missing.pop(across)}
         for _ in self._each_range() if missing else ():
             if self.is_batched:
-                self._shelf.ready.difference_update(map(self._key, missing))
+                self._shelf.ready -= missing.keys()
             yield missing
             if self.is_batched:
                 self._forget(map(self._key, _BULKY))
-        self.follow_settings()  # Another thread may have kept some.
+        self._follow_settings()  # Another thread may have kept some.
 
-    def make(self, views: list[str]) -> None:
+    def make(self, plan: Plan) -> None:
         """Add the current range to these views, or wait where another thread is doing so."""
-        wanted = {self._key(v): list(map(self._key, KEEPABLE[v].under.split())) for v in views}
         while True:
-            with self._shelf.claim(wanted) as key:
-                self.follow_settings()
+            with self._shelf.claim(plan) as key:
                 if key is None:
                     return
-                self._add(key)
+                with self.using(dict(key.settings)):
+                    self._add(key)
+
+    @contextmanager
+    def using(self, settings: Mapping[str, object]) -> Iterator[None]:
+        before = {name: self._settings[name] for name in settings}
+        self._change(settings)
+        yield
+        self._change(before)  # After an error the session is closed, not restored.
 
     def batches(self) -> Iterator[int]:
         """Show one range of simulations after another. What is kept in a batch ends with it."""
-        for views in self.rounds([_ACROSS_SIMULATIONS]):
-            self.make(views)
+        for plan in self.rounds([_ACROSS_SIMULATIONS]):
+            self.make(plan)
         for batch in self._each_range():
             with self._only(batch):
                 yield batch
 
-    def follow_settings(self) -> None:
+    def _change(self, settings: Mapping[str, object]) -> None:
+        for name, value in settings.items():
+            if self._settings[name] != value:
+                self._run(setting(name, value))
+                self._settings[name] = value
+        self._follow_settings()
+
+    def _follow_settings(self) -> None:
         """Point each view at what was kept for the current settings, or back at its definition."""
         statements = []
         for view in KEEPABLE:
@@ -153,16 +173,15 @@ class Keeper:
         if statements:
             self._run(";".join(statements))
 
-    def _missing(self, views: Iterable[str]) -> list[str]:
-        """The views that are not yet kept, each after those under it."""
-        found: list[str] = []
+    def _plan(self, views: Iterable[str], settings: Mapping[str, object], plan: Plan) -> None:
+        """Add the views that are not yet kept."""
         for view in views:
-            if self._key(view) not in self._shelf.ready:
-                found += [*self._missing(KEEPABLE[view].under.split()), view]
-        return list(dict.fromkeys(found))
+            if (key := self._key(view, settings)) not in self._shelf.ready:
+                self._plan(under := KEEPABLE[view].under.split(), settings, plan)
+                plan[key] = [self._key(each, settings) for each in under]
 
     def _add(self, key: Key) -> None:
-        rows = f"from {CATALOG}.main.{key[0]}"
+        rows = f"from {CATALOG}.main.{key.view}"
         if table := self._shelf.tables.get(key):
             self._run(f"insert into {table} {rows}")
             return
@@ -174,8 +193,7 @@ class Keeper:
         if not self.is_batched:
             yield 0
             return
-        # Each automatic checkpoint would compress the kept tables again, which doubles the time.
-        self._run(f"set memory_limit = '{_MEMORY_LIMIT}'; set checkpoint_threshold = '1TB'")
+        self._run(_FOR_BATCHES)
         for batch, each in enumerate(self._ranges):
             self._show([each])
             yield batch
@@ -200,9 +218,14 @@ class Keeper:
         kept = self._shelf.tables.keys() & keys
         self._shelf.ready -= kept
         tables = [self._shelf.tables.pop(key) for key in kept]
-        self.follow_settings()
+        self._follow_settings()
         for table in tables:
             self._run(f"drop table {table}")
 
-    def _key(self, view: str) -> Key:
-        return (view, *(self._settings[name] for name in KEEPABLE[view].settings.split()))
+    def _key(self, view: str, settings: Mapping[str, object] | None = None) -> Key:
+        values = settings or self._settings
+        return Key(view, tuple((name, values[name]) for name in KEEPABLE[view].settings.split()))
+
+
+def setting(name: str, value: object) -> str:
+    return f"set variable gd_{name} = {literal(value)}"

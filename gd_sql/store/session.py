@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from copy import copy
 from functools import partial
 from itertools import pairwise
@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Any, Literal, TypedDict, TypeVar
 
 from gd_sql.errors import QueryError
 from gd_sql.store import database
-from gd_sql.store.keeping import IN_RANGE, Keeper
-from gd_sql.store.quoting import literal, literal_list
+from gd_sql.store.keeping import IN_RANGE, Keeper, setting
+from gd_sql.store.quoting import literal_list
 from gd_sql.store.runs import RUN_TABLES, SIMULATION_TABLES, Run, all_runs, matching
+from gd_sql.store.shelf import Plan
 from gd_sql.store.table import Row, Table
 
 if TYPE_CHECKING:
@@ -76,7 +77,7 @@ class Session:
         self.setup: list[str] = []  # What another client must run to see the same.
         for name, value in options.items():
             if name in SETTINGS:
-                self._set_up(_setting(name, value))
+                self._set_up(setting(name, value))
         getters = ", ".join(f"gd_{name}()" for name in SETTINGS)
         [(_, *values)] = self.rows(f"select gd_settings_are_valid(), {getters}")
         self.settings: dict[str, Any] = dict(zip(SETTINGS, values, strict=True))
@@ -107,7 +108,7 @@ class Session:
         twin.connection, twin.settings = self.connection.cursor(), dict(self.settings)
         twin._keeper = self._keeper.twin(twin.rows, twin.settings)
         statements = [f"use {database.CATALOG}", "set enable_progress_bar = false", *self.setup]
-        statements += [*map(_setting, SETTINGS, twin.settings.values()), self._keeper.shown_range]
+        statements += [*map(setting, SETTINGS, twin.settings.values()), self._keeper.shown_range]
 
         def set_up_and_work() -> T:
             twin.rows(";".join(statements))
@@ -133,9 +134,9 @@ class Session:
         description = self.connection.description or []
         return Table(tuple(c[0] for c in description), tuple(str(c[1]) for c in description), rows)
 
-    def keep(self, *views: str) -> None:
+    def keep(self, *views: str, under_each_rule: bool = False) -> None:
         """Compute these views now, so that later queries under the same settings reuse them."""
-        for missing in self._keeper.rounds(views):
+        for missing in self._keeper.rounds(views, self.rules if under_each_rule else ()):
             is_worth_a_twin = len(missing) > 2 and not self._twins
             with self.alongside(partial(_make, missing)) if is_worth_a_twin else nullcontext():
                 _make(missing, self)
@@ -158,13 +159,9 @@ class Session:
         """Show the views one range of simulations at a time, to bound the memory of a large job."""
         return self._keeper.batches()
 
-    @contextmanager
-    def using(self, **settings: object) -> Iterator[None]:
+    def using(self, **settings: object) -> AbstractContextManager[None]:
         """Other settings for the length of a block."""
-        before = {name: self.settings[name] for name in settings}
-        self._change(settings)
-        yield
-        self._change(before)  # After an error the session is closed, not restored.
+        return self._keeper.using(settings)
 
     def narrow(self, runs: list[Run], simulation_key: int | None = None) -> None:
         """Hide all other runs, or all but one simulation. What was kept is dropped."""
@@ -238,20 +235,9 @@ class Session:
         self.rows(statement)
         self.setup.append(statement)
 
-    def _change(self, settings: Mapping[str, object]) -> None:
-        for name, value in settings.items():
-            if self.settings[name] != value:
-                self.rows(_setting(name, value))
-                self.settings[name] = value
-        self._keeper.follow_settings()
 
-
-def _setting(name: str, value: object) -> str:
-    return f"set variable gd_{name} = {literal(value)}"
-
-
-def _make(views: list[str], session: Session) -> None:
-    session._keeper.make(views)
+def _make(plan: Plan, session: Session) -> None:
+    session._keeper.make(plan)
 
 
 def as_list(names: Sequence[str]) -> list[str]:

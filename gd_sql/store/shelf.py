@@ -1,12 +1,21 @@
 """The tables in which views are kept, which the threads of one session share."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
 from threading import Condition
+from typing import NamedTuple
 
-Key = tuple[object, ...]
-"""A view, and the values of the settings that change its rows."""
+
+class Key(NamedTuple):
+    """A view, and the settings that change its rows."""
+
+    view: str
+    settings: tuple[tuple[str, object], ...]
+
+
+Plan = dict[Key, list[Key]]
+"""Views to keep, each after the views under it, which it lists."""
 
 # On Windows, Ctrl-C does not break a wait with no limit.
 _WAIT_SECONDS = 0.2
@@ -28,7 +37,7 @@ class Shelf:
         return f"memory.main.kept_{next(_numbers)}"
 
     @contextmanager
-    def claim(self, wanted: Mapping[Key, Collection[Key]]) -> Iterator[Key | None]:
+    def claim(self, wanted: Plan) -> Iterator[Key | None]:
         """The first view that no thread has in hand and that lacks none of the views under it.
 
         It is ready once the block ends well. None means that all are ready.
@@ -46,7 +55,7 @@ class Shelf:
                 self._in_hand -= claimed
                 self._changed.notify_all()
 
-    def _first_free(self, wanted: Mapping[Key, Collection[Key]]) -> Key | None:
+    def _first_free(self, wanted: Plan) -> Key | None:
         lacking = wanted.keys() - self.ready
         free = (key for key in wanted if key in lacking and key not in self._in_hand)
         return next((key for key in free if lacking.isdisjoint(wanted[key])), None)
