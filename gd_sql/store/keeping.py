@@ -14,7 +14,7 @@ BATCH_SIMULATIONS = 40_000
 # What does not fit in memory is spilled to disk, and Python and Arrow need the rest of 2 GB. Each
 # batch reuses the blocks of the last. A checkpoint would compress the kept tables again each time.
 _FOR_BATCHES = (
-    "set memory_limit = '1200MB'; set block_allocator_memory = '1000MB';"
+    "set memory_limit = '1100MB'; set block_allocator_memory = '900MB';"
     "set checkpoint_threshold = '1TB'"
 )
 

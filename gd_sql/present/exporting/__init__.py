@@ -52,6 +52,8 @@ def _write_draft(session: Session, draft: Path, partition_by_run: bool) -> dict[
             writer.through(twin).write(name)
         return {} if twin.is_large else _statistics(twin)
 
+    if session.is_large:  # Keeping fills two cores, so the tables are left for what follows.
+        session.keep(*KEEPABLE)
     with session.alongside(write_tables) as pending:
         _write_views(session, writer)
         statistics = _statistics(session) if session.is_large else {}
