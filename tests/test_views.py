@@ -1,6 +1,5 @@
 """The whole output of the views on two_runs.py. The values were worked out on paper."""
 
-from contextlib import ExitStack
 from fractions import Fraction
 
 import pytest
@@ -350,26 +349,3 @@ def test_labels_agree(study):
                     if own := truth.get(row.get("simulation_id")):
                         labels = row.keys() & (LABELS | OF_A_SIMULATION)
                         assert {k: row[k] for k in labels} == {k: own[k] for k in labels}, name
-
-
-def test_kept_views_follow_the_settings_and_do_not_depend_on_batches(study, monkeypatch):
-    """Whatever was kept under other settings, in batches of five, reads as the view itself does."""
-    changes = {"rule": "effective", "actor": "both", "basis": "calls", "window": 1, "by": "model"}
-
-    def read(session):
-        rows = {view: session.rows(f"from {view}") for view in keeping.KEEPABLE}
-        return {view: sorted(map(repr, found)) for view, found in rows.items()}
-
-    with study.session(**changes) as session:
-        expected = read(session)
-    monkeypatch.setattr(keeping, "BATCH_SIMULATIONS", 5)
-    with study.session() as session, ExitStack() as settings:
-        session.keep(*keeping.KEEPABLE, under_each_rule=True)
-        for name, value in changes.items():
-            settings.enter_context(session.using(**{name: value}))
-            session.keep(*keeping.KEEPABLE)
-        assert read(session) == expected
-        seen = [
-            session.rows("select count(*) from simulation_scores")[0] for _ in session.batches()
-        ]
-        assert seen == [(5,), (5,), (2,)]

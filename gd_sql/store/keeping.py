@@ -160,7 +160,9 @@ class Keeper:
         """Point each view at what was kept for the current settings, or back at its definition."""
         statements = []
         for view in KEEPABLE:
-            table = self._shelf.tables.get(self._key(view))
+            # A table that is not ready may still lack the rows of the current range.
+            key = self._key(view)
+            table = self._shelf.tables[key] if key in self._shelf.ready else None
             if table != self._sources.get(view):
                 self._sources[view] = table
                 # A table of several batches must show only the current one.

@@ -52,10 +52,9 @@ def _write_draft(session: Session, draft: Path, partition_by_run: bool) -> dict[
             writer.through(twin).write(name)
         return {} if twin.is_large else _statistics(twin)
 
-    if session.is_large:  # Keeping fills two cores, so the tables are left for what follows.
-        session.keep(*KEEPABLE)
+    session.keep(*KEEPABLE)
     with session.alongside(write_tables) as pending:
-        _write_views(session, writer)
+        _write_views(writer)
         statistics = _statistics(session) if session.is_large else {}
         statistics |= pending.result()
     for name, table in statistics.items():
@@ -87,8 +86,7 @@ def _write_draft(session: Session, draft: Path, partition_by_run: bool) -> dict[
     }
 
 
-def _write_views(session: Session, writer: Writer) -> None:
-    session.keep(*KEEPABLE)
+def _write_views(writer: Writer) -> None:
     writer.write_in_batches(list(contents.PER_SIMULATION))
     for name in contents.relations("view"):
         if name not in contents.PER_SIMULATION:
