@@ -1,3 +1,5 @@
+import compileall
+import gc
 import io
 import json
 import os
@@ -14,11 +16,24 @@ from builders import save
 from gd_sql import Warehouse
 from gd_sql.cli import app
 from gd_sql.cli.demo import load_runs
+from gd_sql.cli.process import trim_start_up
 from gd_sql.store import database
 from gd_sql.store.runs import SIMULATION_TABLES
 
 ROOT = Path(__file__).parent.parent
 GD_SQL = [sys.executable, "-m", "gd_sql"]
+_SLOWEST_FILES = ("test_report_browser", "test_docs", "test_safety", "test_shell", "test_cluster")
+
+
+def pytest_configure():
+    trim_start_up(None)
+    compileall.compile_dir(ROOT / "gd_sql", quiet=1)  # For the tests that start a process.
+
+
+def pytest_collection_modifyitems(items):
+    """With the slowest files first, the workers finish together."""
+    items.sort(key=lambda item: item.path.stem not in _SLOWEST_FILES)
+    gc.freeze()
 
 
 def _run_here(arguments, encoding):

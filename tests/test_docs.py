@@ -52,7 +52,9 @@ def commands_in(page):
 @pytest.mark.parametrize("page", [p for p in GUIDES if commands_in(p)], ids=lambda page: page.name)
 def test_the_commands_run(lab, page):
     with_results(lab)
-    commands = commands_in(page)
+    # Writing the figures or the report is slow, and the README's examples do so already.
+    done = [command for command in commands_in(PAGES[0]) if "--out" in command and page != PAGES[0]]
+    commands = [command for command in commands_in(page) if command not in done]
     for command in commands if commands[0][0] == "ingest" else [["ingest", "results"], *commands]:
         lab.cli(*command)
         if "--out" in command:
