@@ -127,11 +127,13 @@ class Keeper:
 
     def make(self, plan: Plan) -> None:
         """Add the current range to these views, or wait where another thread is doing so."""
-        while True:
-            with self._shelf.claim(plan) as key:
-                if key is None:
-                    return
-                with self.using(dict(key.settings)):
+        with self.using(dict(self._settings)):
+            while True:
+                # Adding comes last, so that after an error another thread does not add rows twice.
+                with self._shelf.claim(plan) as key:
+                    if key is None:
+                        return
+                    self._change(dict(key.settings))
                     self._add(key)
 
     @contextmanager
