@@ -11,6 +11,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import pytest
+import two_runs
 from builders import save
 
 from gd_sql import Warehouse
@@ -132,6 +133,15 @@ def demo(tmp_path_factory):
     """The demo's warehouse. Tests must not change it."""
     lab = Lab(tmp_path_factory.mktemp("demo"))
     load_runs(lab)
+    return lab
+
+
+@pytest.fixture(scope="session")
+def study(tmp_path_factory):
+    """The runs of two_runs.py, which can be scored on paper. Tests must not change it."""
+    lab = Lab(tmp_path_factory.mktemp("study"))
+    lab.load(two_runs.old(), "old.json")
+    lab.load(two_runs.new(), "new.json")
     return lab
 
 

@@ -3,7 +3,6 @@
 import json
 
 import pytest
-import two_runs
 from builders import READ, WRITE, call, gold, graded, order, run, say, simulation
 from conftest import Lab
 
@@ -124,14 +123,6 @@ def failures(tmp_path_factory):
 def found(failures):
     rows = failures.rows("select simulation_id, cause, detail, message_index from failure_causes")
     return {row[0]: row[1:] for row in rows}
-
-
-@pytest.fixture(scope="module")
-def study(tmp_path_factory):
-    lab = Lab(tmp_path_factory.mktemp("study"))
-    lab.load(two_runs.old(), "old.json")
-    lab.load(two_runs.new(), "new.json")
-    return lab
 
 
 def said(lab, *arguments):

@@ -5,7 +5,6 @@ from contextlib import ExitStack
 
 import pytest
 import two_runs
-from conftest import Lab
 
 import gd_sql
 from gd_sql.analysis import in_memory
@@ -18,14 +17,6 @@ CHANGES = {"rule": "effective", "actor": "both", "basis": "calls", "window": 1, 
 
 def read(session):
     return {view: sorted(map(repr, session.rows(f"from {view}"))) for view in KEEPABLE}
-
-
-@pytest.fixture(scope="module")
-def study(tmp_path_factory):
-    lab = Lab(tmp_path_factory.mktemp("kept"))
-    lab.load(two_runs.old(), "old.json")
-    lab.load(two_runs.new(), "new.json")
-    return lab
 
 
 @pytest.fixture(scope="module")

@@ -3,8 +3,6 @@
 from fractions import Fraction
 
 import pytest
-import two_runs
-from conftest import Lab
 
 from gd_sql.store import keeping
 from gd_sql.store.definitions import definitions
@@ -19,14 +17,6 @@ WORDS = {
 # Labels that the other columns imply, and that test_labels_agree checks once for all views.
 LABELS = {"simulation_key", "run_id", "run_name", "domain", "task_key", "is_earlier_copy"}
 OF_A_SIMULATION = {"group_name", "experiment", "agent_model", "task_id", "trial", "position"}
-
-
-@pytest.fixture(scope="module")
-def study(tmp_path_factory):
-    lab = Lab(tmp_path_factory.mktemp("views"))
-    lab.load(two_runs.old(), "old.json")
-    lab.load(two_runs.new(), "new.json")
-    return lab
 
 
 def cell(text):
