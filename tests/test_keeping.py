@@ -2,6 +2,7 @@
 
 import os
 from contextlib import ExitStack
+from itertools import count
 
 import pytest
 import two_runs
@@ -45,6 +46,49 @@ def test_batches_change_no_row_in_any_order(study, expected, monkeypatch, order)
         assert seen == [[(5,)], [(5,)], [(2,)]]
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        *(["ingest", "old.json", "new.json"], ["summary", "--all"], ["causes"], ["hotspots"]),
+        *(["compare", "old", "new"], ["audit"], ["suspects"], ["leaderboard"], ["dynamics"]),
+    ],
+    ids=lambda command: command[0],
+)
+def test_batches_change_no_word_of_a_command(study, monkeypatch, command):
+    whole = study.cli(*command).stdout
+    monkeypatch.setattr(keeping, "BATCH_SIMULATIONS", 5)
+    assert study.cli(*command).stdout == whole
+
+
+def test_batches_change_nothing_in_the_report(study, monkeypatch, tmp_path):
+    study.report(tmp_path / "whole.html", resamples=20)
+    monkeypatch.setattr(keeping, "BATCH_SIMULATIONS", 7)
+    study.report(tmp_path / "batched.html", resamples=20)
+    assert (tmp_path / "batched.html").read_bytes() == (tmp_path / "whole.html").read_bytes()
+
+
+def test_two_threads_never_go_through_the_batches_at_once(study, monkeypatch):
+    monkeypatch.setattr(keeping, "BATCH_SIMULATIONS", 5)
+    with (
+        study.session() as session,
+        session.alongside(lambda twin: twin.keep("check_parity"), keeps=False) as done,
+        pytest.raises(RuntimeError, match="batches"),
+    ):
+        done()
+
+
+def test_a_twin_stops_with_its_block(study):
+    queries = count()
+
+    def endless(twin):
+        while next(queries) < 100_000:
+            twin.rows("select 1")
+
+    with study.session() as session, pytest.raises(KeyboardInterrupt), session.alongside(endless):
+        raise KeyboardInterrupt
+    assert next(queries) < 100_000
+
+
 def test_a_twin_has_the_selection_and_the_settings_of_the_moment(study):
     def scores(session):
         session.keep("simulation_scores")
@@ -54,8 +98,8 @@ def test_a_twin_has_the_selection_and_the_settings_of_the_moment(study):
     with study.session(**selection, window=1) as session:
         alone = scores(session)
     with study.session(**selection) as session, session.using(window=1):
-        with session.alongside(scores) as pending:
-            assert pending.result() == alone
+        with session.alongside(scores) as found:
+            assert found() == alone
         assert len(alone) == 5 and scores(session) == alone
 
 

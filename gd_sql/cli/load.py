@@ -101,7 +101,7 @@ def _print_outcome(
     with session.alongside(why_failures_fail) as causes:
         table = _headlines(session, is_pooled=is_pooled)
         audit = build_table(session, "audit_counts")
-        closing += filter(None, [causes.result()])
+        closing += filter(None, [causes()])
     if any(row["rows"] for row in audit.records()):
         closing.append(f"{audit.answer} `gd-sql audit` lists them.")
     printer.tables(table.answering(f"{_outcome(report)} {table.answer}"), closing=closing)

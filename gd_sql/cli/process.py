@@ -29,8 +29,8 @@ def trim_start_up(command: str | None) -> None:
 def leave(status: int) -> NoReturn:
     """Every file is closed by now, so the interpreter need not take its objects apart."""
     try:
-        sys.stdout.flush()
-        sys.stderr.flush()
+        for stream in filter(None, (sys.stdout, sys.stderr)):  # A closed one is None.
+            stream.flush()
     except OSError:
         sys.exit(status)
     os._exit(status)

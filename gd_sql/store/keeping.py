@@ -75,13 +75,14 @@ class Keeper:
         self._shelf = Shelf()
         self._sources: dict[str, str | None] = {}
         self._ranges: list[tuple[int, int]] = []
-        self._has_batches = False
+        self._has_batches = self._is_twin = False
         self._shown = (0, 0)
 
     def twin(self, run: Callable[[str], object], settings: dict[str, object]) -> "Keeper":
         """The keeper of another connection, which shares what is kept."""
         twin = copy(self)
         twin._run, twin._settings, twin._sources = run, settings, {}
+        twin._is_twin = True
         return twin
 
     @property
@@ -197,6 +198,8 @@ class Keeper:
         if not self.is_batched:
             yield 0
             return
+        if self._is_twin:  # The shelf knows of only one current range.
+            raise RuntimeError("Only a session itself may go through its batches.")
         self._run(_FOR_BATCHES)
         for batch, each in enumerate(self._ranges):
             self._show([each])

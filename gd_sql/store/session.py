@@ -1,8 +1,8 @@
 """A read-only connection with the user's settings and selection applied."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from copy import copy
 from functools import partial
 from itertools import pairwise
@@ -68,6 +68,7 @@ class Session:
             raise TypeError(f"unknown option: {min(unknown)}")
         self.connection = connection
         self.options = options
+        self._is_stopped = False
         self.resamples = options.get("resamples", DEFAULT_RESAMPLES)
         self.seed = options.get("seed", 0)
         if not 1 <= self.resamples <= MAX_RESAMPLES or self.seed < 0:
@@ -97,12 +98,18 @@ class Session:
         return self._keeper.is_batched
 
     @contextmanager
-    def alongside(self, work: Callable[["Session"], T]) -> Iterator["Future[T]"]:
+    def alongside(
+        self, work: Callable[["Session"], T], *, keeps: bool = True
+    ) -> Iterator[Callable[[], T]]:
         """Do `work` in another thread, on a twin that shares what this session keeps.
 
-        DuckDB plans a query on one core, and runs a small one on little more. Work that is still
-        running when the block ends is interrupted. If the session is large, only one may `keep`.
+        Yields the call that waits for the result. Work that is not done when the block ends is
+        stopped. Only one thread can go through a large session's batches, so there work that
+        `keeps` is left for that call, on this session.
         """
+        if keeps and self.is_large:
+            yield lambda: work(self)
+            return
         self._twins += 1
         twin = copy(self)
         twin.connection, twin.settings = self.connection.cursor(), dict(self.settings)
@@ -116,14 +123,21 @@ class Session:
 
         with twin.connection, ThreadPoolExecutor(1) as thread:
             try:
-                yield thread.submit(set_up_and_work)
+                yield thread.submit(set_up_and_work).result
             finally:
-                twin.connection.interrupt()
+                twin._stop()
                 self._twins -= 1
+
+    def _stop(self) -> None:
+        """An interrupt alone is lost if it comes between two queries."""
+        self._is_stopped = True
+        self.connection.interrupt()
 
     def rows(self, sql: str, parameters: Parameters = None) -> list[Row]:
         import duckdb
 
+        if self._is_stopped:
+            raise CancelledError
         try:
             return self.connection.execute(sql, parameters).fetchall()
         except duckdb.InvalidInputException as error:
@@ -137,19 +151,26 @@ class Session:
     def keep(self, *views: str, under_each_rule: bool = False) -> None:
         """Compute these views now, so that later queries under the same settings reuse them."""
         for missing in self._keeper.rounds(views, self.rules if under_each_rule else ()):
-            is_worth_a_twin = len(missing) > 2 and not self._twins
-            with self.alongside(partial(_make, missing)) if is_worth_a_twin else nullcontext():
+            with ExitStack() as helping:
+                # What the twin fails to make is left to this thread, so its error is not needed.
+                if len(missing) > 2 and not self._twins:
+                    helping.enter_context(self.alongside(partial(_make, missing), keeps=False))
                 _make(missing, self)
 
     @contextmanager
     def scoring_meanwhile(self) -> Iterator[None]:
         """Keep the scores and causes during a block, such as a slow import, that runs no query."""
-        # A large session would take long to stop on Ctrl-C, and the gain would not show.
-        views = () if self.is_large else ("simulation_scores", "first_signs", "check_parity")
-        with ThreadPoolExecutor(1) as thread:
-            kept = thread.submit(self.keep, *views)
+        if self.is_large:  # Views that the command does not need would cost more than the import.
             yield
-            kept.result()
+            return
+        with ThreadPoolExecutor(1) as thread:
+            kept = thread.submit(self.keep, "simulation_scores", "first_signs", "check_parity")
+            try:
+                yield
+                kept.result()
+            except BaseException:
+                self._stop()
+                raise
 
     def forget(self) -> None:
         """Free what is kept, which otherwise lasts as long as the warehouse is open."""

@@ -49,7 +49,8 @@ class Shelf:
             self._in_hand |= claimed
         try:
             yield key
-            self.ready |= claimed
+            with self._changed:
+                self.ready |= claimed
         finally:
             with self._changed:
                 self._in_hand -= claimed

@@ -53,10 +53,10 @@ def _write_draft(session: Session, draft: Path, partition_by_run: bool) -> dict[
         return {} if twin.is_large else _statistics(twin)
 
     session.keep(*KEEPABLE)
-    with session.alongside(write_tables) as pending:
+    with session.alongside(write_tables, keeps=not session.is_large) as pending:
         _write_views(writer)
         statistics = _statistics(session) if session.is_large else {}
-        statistics |= pending.result()
+        statistics |= pending()
     for name, table in statistics.items():
         session.connection.register(name, table.to_arrow())
         writer.write(name)

@@ -1,9 +1,6 @@
 """The report's sections in order, and the two threads that make them."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 
 from gd_sql.analysis import build_table
 from gd_sql.analysis.notes import left_out
@@ -36,7 +33,7 @@ def empty_report(session: Session) -> Report:
 def build_report(
     session: Session, evidence: Evidence, baseline: str | None, explorer: Explorer | None = None
 ) -> Report:
-    with _alongside(session, partial(_on_groups, evidence=evidence, baseline=baseline)) as pending:
+    with session.alongside(lambda twin: (_on_groups(twin, evidence, baseline), twin)) as pending:
         made = _on_conversations(session, evidence, explorer)
         on_groups, other = pending()
         sections = {section.anchor: section for section in (*made, *on_groups)}
@@ -55,21 +52,6 @@ def build_report(
         sections.get("compare"),
         opening.POOLED_DETAILS if _grouping_of_details(session) != session.settings["by"] else "",
     )
-
-
-@contextmanager
-def _alongside(
-    session: Session, make: Callable[[Session], list[Section]]
-) -> Iterator[Callable[[], tuple[list[Section], Session]]]:
-    """Yields a call that waits for the sections, and gives them with the session that made them.
-
-    They are made in a second thread, unless the warehouse is so large that it is scored in batches.
-    """
-    if session.is_large:
-        yield lambda: (make(session), session)
-        return
-    with session.alongside(lambda twin: (make(twin), twin)) as pending:
-        yield pending.result
 
 
 def _on_conversations(
