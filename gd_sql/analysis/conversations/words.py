@@ -5,7 +5,7 @@ import re
 from gd_sql.analysis import shown_gold
 from gd_sql.analysis.notes import HOW_TO_TYPE
 from gd_sql.analysis.words.causes import CAUSES, explain
-from gd_sql.analysis.words.glossary import plain
+from gd_sql.analysis.words.glossary import detail_in_words, plain
 from gd_sql.analysis.words.phrases import listed
 from gd_sql.store.table import Record
 
@@ -83,9 +83,7 @@ def _opening(c: Record, cause: Record) -> str:
         tools = f" ({c['unknown_tools']})" if c["unknown_tools"] else ""
         return f"{outcome}. It is not scored: {plain('unscored_reason', reason)}{tools}."
     if cause["cause"]:
-        detail = cause["detail"]
-        if cause["cause"] == "cut_short" and detail:
-            detail = plain("termination_reason", detail)
+        detail = cause["detail"] and detail_in_words(cause["cause"], cause["detail"])
         return f"{outcome}. {explain(cause['cause'], detail)}"
     calls = (call for message in c["messages"] for call in message["calls"])
     if unwanted := dict.fromkeys(call["tool"] for call in calls if call["harm"] == "harmful"):

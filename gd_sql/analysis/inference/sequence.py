@@ -10,7 +10,7 @@ from gd_sql.analysis.notes import left_out, settings_in_words
 from gd_sql.analysis.scores import SCORES
 from gd_sql.analysis.statistics import trend as spearman
 from gd_sql.analysis.statistics.resampling import ALPHA, Floats, Resampling
-from gd_sql.analysis.words.phrases import counted
+from gd_sql.analysis.words.phrases import capitalised, counted
 from gd_sql.store.session import Session
 from gd_sql.store.table import Record, Table
 
@@ -110,7 +110,7 @@ def _verdict(raw: spearman.Trend, controlled: spearman.Trend) -> str | None:
 def _answer(rows: list[Record]) -> str:
     sentences = []
     for score in ("gd_mean", "omission_rate"):
-        name = SCORES[score][0].upper() + SCORES[score][1:]
+        name = capitalised(SCORES[score])
         verdicts = [row["verdict"] for row in rows if row["score"] == score and row["verdict"]]
         tested, rises, falls = len(verdicts), verdicts.count(RISES), verdicts.count(FALLS)
         if not tested:

@@ -3,7 +3,7 @@
 from gd_sql.analysis.scores import SCORES
 from gd_sql.analysis.statistics import separation
 from gd_sql.analysis.words.groups import group_of, named
-from gd_sql.analysis.words.phrases import percent
+from gd_sql.analysis.words.phrases import capitalised, percent
 from gd_sql.store.runs import POOLED
 from gd_sql.store.session import Session
 from gd_sql.store.table import Record, Table
@@ -41,7 +41,7 @@ def about_auc(session: Session, table: Table) -> str:
     score = everything[0]["score"] if everything else "gd_mean"
     under_both = [row for row in everything if row["score"] == score]
     rows = [row for row in under_both if row["rule"] == session.settings["rule"]]
-    name = SCORES[score][0].upper() + SCORES[score][1:]
+    name = capitalised(SCORES[score])
     verdicts = _clauses(rows, rows, "verdict")
     if not verdicts:
         return f"{name} cannot be tested: that needs successes and failures whose scores differ."

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from gd_sql.analysis.words.phrases import first_sentence
 from gd_sql.errors import QueryError
 from gd_sql.store.definitions import definitions
 from gd_sql.store.install import HERE
@@ -54,7 +55,7 @@ def relations(session: Session) -> Table:
 
 
 def _main_relations(table: Table) -> Table:
-    grains = {name: (grain or "").split(". ")[0].rstrip(".") for name, _, grain in table.rows}
+    grains = {name: first_sentence(grain or "") for name, _, grain in table.rows}
     others = defaultdict(list)
     for name, layer, _ in table.rows:
         if name not in _MAIN:

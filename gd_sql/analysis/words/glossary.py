@@ -46,11 +46,11 @@ UNSCORED = {
     "unreadable_arguments": "unreadable arguments",
     "unknown_tool_type": "tool of unknown type",
 }
-_CAUSES = {cause: words.label for cause, words in CAUSES.items()}
+CAUSE_LABELS = {cause: words.label for cause, words in CAUSES.items()}
 
 # The columns that hold codes. A code that is not listed reads well with spaces.
 _CODES: dict[str, dict[str, str]] = {
-    "cause": _CAUSES,
+    "cause": CAUSE_LABELS,
     "difference": {},
     "finding": {"db_disagreement": "database disagreement"},
     "harm": {},
@@ -72,7 +72,7 @@ _CODES: dict[str, dict[str, str]] = {
         "failure_without_mismatch": "unexplained failure",
         "success_with_mismatch": "success omits gold",
     },
-    "usual_cause": _CAUSES,
+    "usual_cause": CAUSE_LABELS,
     "type_source": {},
     "unscored_reason": UNSCORED,
     "verdict": {},
@@ -91,3 +91,8 @@ def plain(column: str, value: str) -> str:
     if column not in _CODES or not value.isidentifier():
         return value
     return _CODES[column].get(value) or value.replace("_", " ")
+
+
+def detail_in_words(cause: str, detail: str) -> str:
+    """A failure's detail for a reader. Only that of `cut_short` is a code: why it ended."""
+    return plain("termination_reason", detail) if cause == "cut_short" else detail

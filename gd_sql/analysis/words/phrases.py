@@ -27,3 +27,13 @@ def points(difference: float, sign: str = "") -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def capitalised(words: str) -> str:
+    """Unlike str.capitalize, this leaves the capitals of "mean GD" as they are."""
+    return words[:1].upper() + words[1:]
+
+
+def first_sentence(prose: str) -> str:
+    """The first sentence, without its full stop."""
+    return prose.split(". ")[0].rstrip(".")

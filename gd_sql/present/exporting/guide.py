@@ -3,7 +3,7 @@
 from importlib.resources import files
 from typing import Any
 
-from gd_sql.analysis.words.phrases import counted
+from gd_sql.analysis.words.phrases import counted, first_sentence
 from gd_sql.present.exporting import contents
 from gd_sql.present.exporting.statistics_columns import meaning
 from gd_sql.present.text import for_markdown
@@ -64,7 +64,7 @@ def readme(manifest: dict[str, Any]) -> str:
         rows = ["| File | Rows | What it holds | Key |", "|---|---:|---|---|"]
         for name in names:
             relation = manifest["relations"][name]
-            holds = for_markdown(relation["description"].split(". ")[0].rstrip("."))
+            holds = for_markdown(first_sentence(relation["description"]))
             key = ", ".join(f"`{column}`" for column in relation["key"])
             rows.append(f"| `{name}` | {manifest['row_counts'][name]:,} | {holds} | {key} |")
         return "\n".join(rows)

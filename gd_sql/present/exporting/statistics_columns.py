@@ -1,5 +1,7 @@
 """What the columns of the exported statistics mean. Those of the views are explained in sql/."""
 
+_LOW = "Lower end of the 95% interval of {}. Null with too few tasks."
+_HIGH = "Upper end of the 95% interval of {}. Null with too few tasks."
 _SHARED = {
     "group_name": "The experiment, run or model that is pooled, or all runs.",
     "domain": "Benchmark domain, such as retail.",
@@ -51,16 +53,16 @@ _OWN = {
         "attempted": "Gold writes that a misaligned or rejected call attempted.",
         "recovered": "Those that a later call took.",
         "recovery_rate": "recovered / attempted.",
-        "low": "Lower end of the 95% interval of recovery_rate. Null with too few tasks.",
-        "high": "Upper end of the 95% interval of recovery_rate. Null with too few tasks.",
+        "low": _LOW.format("recovery_rate"),
+        "high": _HIGH.format("recovery_rate"),
     },
     "causes": {
         "cause": "Why the simulations failed.",
         "failures": "Failures with the cause.",
         "tasks": "Tasks that those failures belong to.",
         "share": "Their share of the group's failures in the domain.",
-        "low": "Lower end of the 95% interval of share. Null with too few tasks.",
-        "high": "Upper end of the 95% interval of share. Null with too few tasks.",
+        "low": _LOW.format("share"),
+        "high": _HIGH.format("share"),
         "commonest_details": "Up to three details, commonest first, each with its count.",
         "commonest_detail": "The first of those details.",
         "example": "What `gd-sql show` takes to open a conversation with this cause.",
@@ -82,8 +84,8 @@ _OWN = {
     },
 }
 _SUFFIXES = {
-    "low": "Lower end of the 95% interval of {}. Null with too few tasks.",
-    "high": "Upper end of the 95% interval of {}. Null with too few tasks.",
+    "low": _LOW,
+    "high": _HIGH,
     "mark": "Whether {} is the best, or tied because it cannot be told from the best.",
 }
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from gd_sql.analysis.inference.curves import GD_BINS
+from gd_sql.analysis.words.glossary import detail_in_words
 from gd_sql.analysis.words.groups import NO_DOMAIN
 from gd_sql.present.report.evidence import NO_TASK, YES, Evidence, argument_of, conversation_id
-from gd_sql.present.report.vocabulary import detail_in_words
 from gd_sql.store.session import Session
 from gd_sql.store.table import Record
 

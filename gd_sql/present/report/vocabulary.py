@@ -2,7 +2,7 @@
 
 from gd_sql.analysis.overview.audit import MEANINGS
 from gd_sql.analysis.words.causes import CAUSES
-from gd_sql.analysis.words.glossary import UNSCORED, plain
+from gd_sql.analysis.words.glossary import CAUSE_LABELS, UNSCORED
 from gd_sql.present.report.evidence import Evidence
 from gd_sql.store.table import Record
 
@@ -19,7 +19,7 @@ def filters(evidence: Evidence, short_names: dict[str, dict[str, str]]) -> dict[
         "domain": ("Domain", {}),
         "task": ("Task", short_names["task"]),
         "outcome": ("Outcome", {"no_reward": "no reward"}),
-        "cause": ("Cause", {cause: words.label for cause, words in CAUSES.items()}),
+        "cause": ("Cause", CAUSE_LABELS),
         "tool": ("Tool that went wrong", {}),
         "unscored": ("Why not scored", UNSCORED),
     }
@@ -45,10 +45,6 @@ def filters(evidence: Evidence, short_names: dict[str, dict[str, str]]) -> dict[
         name: {"label": label, "words": words, "has_menu": name in menus}
         for name, (label, words) in (menus | others).items()
     }
-
-
-def detail_in_words(cause: str, detail: str) -> str:
-    return plain("termination_reason", detail) if cause == "cut_short" else detail
 
 
 def symbol(cause: str) -> str:

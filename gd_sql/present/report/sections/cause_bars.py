@@ -4,10 +4,11 @@ from collections import Counter
 from itertools import groupby
 
 from gd_sql.analysis.words.causes import CAUSES
+from gd_sql.analysis.words.glossary import detail_in_words
 from gd_sql.analysis.words.phrases import counted, percent
 from gd_sql.present.report.content import Bar, Bars, Link, Segment
 from gd_sql.present.report.evidence import Evidence, Filters, link
-from gd_sql.present.report.vocabulary import detail_in_words, symbol
+from gd_sql.present.report.vocabulary import symbol
 from gd_sql.store.session import Session
 from gd_sql.store.table import Record, Row, Table
 

@@ -8,7 +8,7 @@ from gd_sql.analysis.overview.audit import MEANINGS
 from gd_sql.analysis.shown_gold import marked
 from gd_sql.analysis.statistics.ratios import FEWEST_TASKS
 from gd_sql.analysis.words.glossary import plain
-from gd_sql.analysis.words.phrases import counted, listed
+from gd_sql.analysis.words.phrases import capitalised, counted, listed
 from gd_sql.present.report import tables
 from gd_sql.present.report.content import Finding, Panel, Section
 from gd_sql.present.report.evidence import Evidence, link, reading
@@ -104,5 +104,5 @@ def _audited(by_run: Table) -> Iterator[Finding]:
         if rest := rows[_RUNS_NAMED:]:
             said.append(f"{sum(r['found'] for r in rest):,} in {counted(len(rest), 'other run')}")
         simulations = sum(row["simulations"] or 0 for row in rows)
-        words = MEANINGS[finding][0].upper() + MEANINGS[finding][1:]
+        words = capitalised(MEANINGS[finding])
         yield Finding(f"{words}: {listed(said)}.", reading({"finding": finding}, simulations))
