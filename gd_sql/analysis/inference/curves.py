@@ -9,6 +9,8 @@ from gd_sql.store.session import Session
 from gd_sql.store.table import Row, Table
 
 GD_BINS = ("0", "0 to 0.25", "0.25 to 0.5", "0.5 to 0.75", "0.75 to 1", "1")
+# SQL for the index in GD_BINS, from 0, of a simulation's mean GD.
+GD_BIN_INDEX = "if(gd_mean = 1, 5, ceil(gd_mean * 4)::integer)"
 FLAG = "any_mismatch"
 
 _MOST_SEQUENCES = 6
@@ -24,7 +26,7 @@ def gd_histogram(session: Session) -> Table:
             select
                 label as group_name, domain, outcome, count(*) as total, count(gd_mean) as with_gd,
                 ratio(sum(omitted), sum(gold_writes)) as omission_rate,
-                histogram(if(gd_mean = 1, 5, ceil(gd_mean * 4)::integer)) as counts
+                histogram({GD_BIN_INDEX}) as counts
             from {pooled(session, "simulation_scores")}
             where is_success is not null
             group by all

@@ -2,9 +2,8 @@
 
 from gd_sql.analysis.scores import SCORES
 from gd_sql.analysis.statistics import separation
-from gd_sql.analysis.words.groups import group_of, named
+from gd_sql.analysis.words.groups import group_of, named, widest_groups
 from gd_sql.analysis.words.phrases import capitalised, percent
-from gd_sql.store.runs import POOLED
 from gd_sql.store.session import Session
 from gd_sql.store.table import Record, Table
 
@@ -37,7 +36,7 @@ _AGAINST_FLAG = {
 
 def about_auc(session: Session, table: Table) -> str:
     """Of the table's first score, under the current rule and then where the other one differs."""
-    everything = _widest(table)
+    everything = widest_groups(table.records())
     score = everything[0]["score"] if everything else "gd_mean"
     under_both = [row for row in everything if row["score"] == score]
     rows = [row for row in under_both if row["rule"] == session.settings["rule"]]
@@ -76,7 +75,7 @@ def _clauses(rows: list[Record], among: list[Record], column: str) -> list[str]:
 def about_early_warning(session: Session, table: Table) -> str:
     rows = [
         row
-        for row in _widest(table)
+        for row in widest_groups(table.records())
         if (row["score"], row["rule"]) == ("after_1_write", session.settings["rule"])
         and row["progress"] is not None
     ]
@@ -117,10 +116,3 @@ def _gap(row: Record) -> str:
     if row["against_flag"] not in (separation.BELOW_FLAG, separation.ABOVE_FLAG):
         return ""
     return f"AUC {'higher' if row['difference'] > 0 else 'lower'} by {abs(row['difference']):.2f}"
-
-
-def _widest(table: Table) -> list[Record]:
-    """The rows of the pools, and of the groups that no pool holds."""
-    rows = table.records()
-    pooled = {row["domain"] for row in rows if row["group_name"] == POOLED}
-    return [row for row in rows if row["group_name"] == POOLED or row["domain"] not in pooled]

@@ -21,10 +21,12 @@ _MEANINGS = {
     "unanswered_call": "call{s} with no result",
 }
 MEANINGS = {finding: words.format(s="s") for finding, words in _MEANINGS.items()}
+# The costly views that the audit reads.
+AUDITED_VIEWS = ("simulation_scores", "check_parity", "database_agreement")
 
 
 def audit_counts(session: Session) -> Table:
-    session.keep("simulation_scores", "check_parity", "database_agreement")
+    session.keep(*AUDITED_VIEWS)
     found = session.rows(
         "select finding, count(*), count(distinct run_id) from audit_findings group by finding"
     )
@@ -49,7 +51,7 @@ def audit_counts(session: Session) -> Table:
 
 def audit_findings(session: Session, each: int | None = None) -> Table:
     """With `each`, only that many of each kind, taking the runs in turn."""
-    session.keep("simulation_scores", "check_parity", "database_agreement")
+    session.keep(*AUDITED_VIEWS)
     order = "run_name, simulation_id, task_id, detail"
     source = "audit_findings"
     if each:

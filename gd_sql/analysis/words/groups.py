@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from gd_sql.analysis.words.phrases import listed
+from gd_sql.store.runs import POOLED
 from gd_sql.store.table import Record
 
 ALL_DOMAINS = "all domains"
@@ -13,6 +14,12 @@ _MOST_NAMED = 4
 
 def group_of(row: Record) -> tuple[str, str | None]:
     return row["group_name"], row["domain"]
+
+
+def widest_groups(rows: Sequence[Record]) -> list[Record]:
+    """The rows of each domain's pool of all runs. A domain with no pool keeps all its rows."""
+    pooled = {row["domain"] for row in rows if row["group_name"] == POOLED}
+    return [row for row in rows if row["group_name"] == POOLED or row["domain"] not in pooled]
 
 
 def named(

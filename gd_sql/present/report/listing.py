@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from gd_sql.analysis.inference.curves import GD_BINS
+from gd_sql.analysis.inference.curves import GD_BIN_INDEX, GD_BINS
 from gd_sql.analysis.words.glossary import detail_in_words
 from gd_sql.analysis.words.groups import NO_DOMAIN
 from gd_sql.present.report.evidence import NO_TASK, YES, Evidence, argument_of, conversation_id
@@ -59,7 +59,7 @@ _ROWS = f"""
         if(length(detail) > {_MAX_DETAIL}, left(detail, {_MAX_DETAIL}) || '…', detail) as detail,
         unscored_reason as unscored, misaligned, omitted,
         gd_mean as gd, total_drift as drift,
-        {list(GD_BINS)}[if(gd_mean = 1, 6, 1 + ceil(gd_mean * 4)::integer)] as gd_bin,
+        {list(GD_BINS)}[1 + {GD_BIN_INDEX}] as gd_bin,
         if(unscored_reason is null, '{YES}', null) as scored,
         if(gd_mean is not null, '{YES}', null) as has_gd,
         if(omitted > 0, '{YES}', null) as has_omission,

@@ -7,6 +7,7 @@ from gd_sql.analysis import build_table
 from gd_sql.analysis.pools import pool_name
 from gd_sql.analysis.shown_gold import marked
 from gd_sql.analysis.words.causes import CAUSES
+from gd_sql.analysis.words.groups import group_of
 from gd_sql.present.report import tables
 from gd_sql.present.report.content import Finding, Linked, Panel, Section
 from gd_sql.present.report.evidence import YES, Evidence, Filters, link, reading
@@ -23,14 +24,14 @@ def causes(session: Session, evidence: Evidence) -> Section:
         details = cause_bars.commonest_details(session)
         harmed = _harmed(session, evidence, harm)
     records = table.records()
-    pools = [list(rows) for _, rows in groupby(records, lambda r: (r["group_name"], r["domain"]))]
+    pools = [list(rows) for _, rows in groupby(records, group_of)]
     runs_of: defaultdict[tuple[str, str | None], list[Record]] = defaultdict(list)
     for row in by_run.records():
         runs_of[row["pool"], row["domain"]].append(row)
     explained: set[str] = set()
     panels = []
     for rows in pools[:MAX_PANELS]:
-        pool = rows[0]["group_name"], rows[0]["domain"]
+        pool = group_of(rows[0])
         charts = [
             cause_bars.ranked(rows, evidence, explained, details),
             *cause_bars.stacked(runs_of[pool], evidence),

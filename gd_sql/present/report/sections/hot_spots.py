@@ -7,6 +7,7 @@ from dataclasses import replace
 from gd_sql.analysis import build_table
 from gd_sql.analysis.pools import pool_name
 from gd_sql.analysis.words.causes import MISTAKES
+from gd_sql.analysis.words.groups import NO_DOMAIN, group_of
 from gd_sql.analysis.words.phrases import counted, listed
 from gd_sql.present.report import tables
 from gd_sql.present.report.content import Bar, Bars, Finding, Link, Panel, Section, Segment
@@ -28,12 +29,12 @@ def hot_spots(session: Session, evidence: Evidence) -> Section:
     pools: dict[tuple[str, str | None], tuple[list[Record], list[Record]]] = {}
     for place, table in enumerate((tools, arguments)):
         for row in table.records():
-            pools.setdefault((row["group_name"], row["domain"]), ([], []))[place].append(row)
+            pools.setdefault(group_of(row), ([], []))[place].append(row)
     panels = [
         Panel(
             pool_name(session, group, domain)
             if by == "domain"
-            else f"{group}, {domain or 'no domain'}",
+            else f"{group}, {domain or NO_DOMAIN}",
             charts=[
                 *_tool_bars(tool_rows, evidence, by),
                 *_argument_bars(argument_rows, evidence, by),

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from gd_sql.analysis import build_table
 from gd_sql.analysis.comparison.leaderboard import MEASURES, lead_in_words
-from gd_sql.analysis.words.groups import NO_DOMAIN
+from gd_sql.analysis.words.groups import NO_DOMAIN, group_of
 from gd_sql.analysis.words.phrases import counted, listed, percent
 from gd_sql.present.report import tables
 from gd_sql.present.report.content import (
@@ -152,14 +152,14 @@ def _other_rule(session: Session) -> dict[tuple[str, str | None], Record]:
     with session.using(rule=session.rules[-1]):
         session.keep("simulation_scores")
         rows = session.table("from standings").records()
-    return {(row["group_name"], row["domain"]): row for row in rows}
+    return {group_of(row): row for row in rows}
 
 
 def _rule_dependence(
     session: Session, rows: list[Record], other_rule: dict[tuple[str, str | None], Record]
 ) -> Iterator[str]:
     ranked = [row for row in rows if row["rank"]]
-    others = [other_rule[row["group_name"], row["domain"]] for row in ranked if other_rule]
+    others = [other_rule[group_of(row)] for row in ranked if other_rule]
     for measure in MEASURES[1:]:
         own, other = _lowest(ranked, measure), _lowest(others, measure)
         if own and other and not set(own) & set(other):

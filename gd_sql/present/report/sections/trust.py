@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from gd_sql.analysis import build_table
 from gd_sql.analysis.notes import left_out
-from gd_sql.analysis.overview.audit import MEANINGS
+from gd_sql.analysis.overview.audit import AUDITED_VIEWS, MEANINGS
 from gd_sql.analysis.shown_gold import marked
 from gd_sql.analysis.statistics.ratios import FEWEST_TASKS
 from gd_sql.analysis.words.glossary import plain
@@ -21,7 +21,7 @@ _RUNS_NAMED = 3
 
 def trust(session: Session, evidence: Evidence) -> Section:
     # The audit is read three times, so it is run once, under a name that hides its view.
-    session.keep("simulation_scores", "check_parity", "database_agreement")
+    session.keep(*AUDITED_VIEWS)
     session.rows(f"create temp table audit_findings as from {CATALOG}.main.audit_findings")
     by_run = _audit_by_run(session)
     sql = "select count(distinct task_key) from simulation_status group by run_id order by 1"

@@ -4,6 +4,7 @@ from collections import Counter
 
 from gd_sql.analysis import build_table
 from gd_sql.analysis.statistics import separation
+from gd_sql.analysis.words.groups import widest_groups
 from gd_sql.analysis.words.phrases import counted, listed
 from gd_sql.present.report import tables
 from gd_sql.present.report.content import (
@@ -17,7 +18,6 @@ from gd_sql.present.report.content import (
 from gd_sql.present.report.evidence import YES, Evidence, link, reading
 from gd_sql.present.report.sections import curves
 from gd_sql.present.report.sections.ranking import MAX_PANELS, estimate
-from gd_sql.store.runs import POOLED
 from gd_sql.store.session import Session
 from gd_sql.store.table import Record, Table
 
@@ -88,9 +88,7 @@ def against_the_flag(
 def _widest_pools(session: Session, auc: Table) -> list[Record]:
     """GD's row for each domain's pool, or for its groups where they are not pooled."""
     wanted = ("gd_mean", session.settings["rule"])
-    rows = [row for row in auc.records() if (row["score"], row["rule"]) == wanted]
-    pooled = {row["domain"] for row in rows if row["group_name"] == POOLED}
-    rows = [row for row in rows if row["group_name"] == POOLED or row["domain"] not in pooled]
+    rows = widest_groups([row for row in auc.records() if (row["score"], row["rule"]) == wanted])
     sizes = Counter(row["domain"] for row in rows)
     return [
         row | {"name": (sizes[row["domain"]] == 1 and row["domain"]) or curves.pool_of(row)}
