@@ -11,6 +11,8 @@ BLOCKS = "▁▂▃▄▅▆▇█"
 ASCII_BLOCKS = "_.:-=+*#"
 
 PROSE_WIDTH = 110
+# A command or an option that a sentence quotes in backticks.
+COMMAND = re.compile(r"`((?:gd-sql |--)[^`]*)`")
 
 _SPARKLINE_WIDTH = 40
 _P_COLUMNS = ("p", "p_uncorrected")
@@ -70,8 +72,8 @@ def for_markdown(text: str) -> str:
 
 def prose_for_markdown(prose: str) -> str:
     """Commands in backticks stay code, inside which Markdown reads nothing as markup."""
-    pieces = re.split(r"(`(?:gd-sql |--)[^`]*`)", prose)
-    return "".join(printable(p) if i % 2 else for_markdown(p) for i, p in enumerate(pieces))
+    pieces = COMMAND.split(prose)
+    return "".join(f"`{printable(p)}`" if i % 2 else for_markdown(p) for i, p in enumerate(pieces))
 
 
 def for_latex(text: str) -> str:

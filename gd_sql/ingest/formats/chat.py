@@ -15,7 +15,6 @@ from gd_sql.ingest.formats.model import (
     Task,
     Whole,
 )
-from gd_sql.ingest.formats.values import text_or_none
 from gd_sql.ingest.limits import Unreadable
 
 _ROLES = ("system", "user", "assistant", "tool")
@@ -42,7 +41,6 @@ def _entry(log: _Log) -> Entry:
                 f"message {number} has {stranger}, so it is not in OpenAI's chat format. "
                 "Put calls in `tool_calls`, and their results in messages of the role `tool`"
             )
-    has_prompt = messages and messages[0].role == "system"
     simulation = Simulation(
         id=log.id,
         task_id=log.task_id,
@@ -50,7 +48,7 @@ def _entry(log: _Log) -> Entry:
         termination_reason=log.termination_reason,
         reward_info=RewardInfo(None if log.reward is None else float(log.reward)),
         messages=messages,
-        policy=text_or_none(messages[0].content) if has_prompt else None,
+        policy=openai.policy(messages),
     )
     task = Task(evaluation_criteria=EvaluationCriteria(log.gold))
     return Entry(simulation, task, RunFacts(domain=log.domain, agent_model=log.model))

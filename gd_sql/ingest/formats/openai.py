@@ -5,6 +5,7 @@ from typing import Any
 from msgspec import Struct
 
 from gd_sql.ingest.formats.model import Call, Content, Message
+from gd_sql.ingest.formats.values import text_or_none
 
 _ROLES = {"developer": "system", "function": "tool"}
 
@@ -42,6 +43,11 @@ def messages(chat: list[ChatMessage]) -> list[Message]:
         )
         for message in chat
     ]
+
+
+def policy(said: list[Message]) -> str | None:
+    """The agent's policy is the system prompt, if the conversation opens with one."""
+    return text_or_none(said[0].content) if said and said[0].role == "system" else None
 
 
 def _calls(message: ChatMessage) -> list[Call]:

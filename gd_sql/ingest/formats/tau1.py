@@ -22,7 +22,7 @@ from gd_sql.ingest.formats.model import (
     UserScenario,
     Whole,
 )
-from gd_sql.ingest.formats.values import decode, id_text, text_or_none
+from gd_sql.ingest.formats.values import decode, id_text
 from gd_sql.ingest.limits import Unreadable
 
 _RESULT_PREFIX = "API output:"
@@ -85,11 +85,10 @@ def _entry(result: _Result) -> Entry:
         user_cost=info.user_cost,
         reward_info=_grades(result.reward, info),
         messages=messages,
+        policy=openai.policy(messages),
     )
     if result.task_id is not None and result.trial is not None:
         simulation.id = f"task-{id_text(result.task_id)}-trial-{id_text(result.trial)}"
-    if messages and messages[0].role == "system":
-        simulation.policy = text_or_none(messages[0].content)
     return Entry(simulation, _task(info.task) if info.task else None)
 
 

@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator
 from gd_sql.analysis.comparison import compare
 from gd_sql.analysis.comparison import leaderboard as ranking
 from gd_sql.analysis.comparison.sides import Side, default_pairs
-from gd_sql.present.figures.groups import by_domain, listing, text_column
+from gd_sql.present.figures.groups import by_domain, listing, text_column, with_gold_mark
 from gd_sql.present.figures.style import (
     BLUE,
     GREY,
@@ -53,7 +53,7 @@ def leaderboard(session: Session) -> Plot:
     names = labels({row["row_name"] for row in rows}, _NAME_WIDTH)
 
     def name(row: Record) -> str:
-        return _with_gold_mark(names[row["row_name"]], row["set_apart"] == "shown_gold")
+        return with_gold_mark(names[row["row_name"]], row["set_apart"] == "shown_gold")
 
     def heading(rows: list[Record]) -> str:
         return domain_label(rows[0]["domain"]) + f", {rows[0]['tasks']:,} tasks" * bool(
@@ -166,9 +166,4 @@ def _number(row: Record) -> int:
 
 
 def _side_name(side: Side) -> str:
-    return _with_gold_mark(side.name, any(run.was_shown_gold for run in side.runs))
-
-
-def _with_gold_mark(name: str, was_shown_gold: bool) -> str:
-    """The name of a group that was split by mode says so already."""
-    return f"{name} (shown gold)" if was_shown_gold and not name.endswith("gold)") else name
+    return with_gold_mark(side.name, any(run.was_shown_gold for run in side.runs))

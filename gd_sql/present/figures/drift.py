@@ -12,7 +12,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from gd_sql.analysis.inference import curves, dynamics
 from gd_sql.analysis.pools import by_domain_unless_told
 from gd_sql.analysis.words.groups import group_of
-from gd_sql.present.figures.groups import group_names, panel_titles
+from gd_sql.present.figures.groups import group_names, panel_titles, with_gold_mark
 from gd_sql.present.figures.style import (
     BLUE,
     GREY,
@@ -48,8 +48,8 @@ def sequence(session: Session) -> Plot:
     columns = 1 if len(series) < 4 else 2
     names = labels({experiment for experiment, _ in series}, 64 // columns)
     for run in session.runs:
-        if run.was_shown_gold and not names.get(run.experiment, "gold)").endswith("gold)"):
-            names[run.experiment] += " (shown gold)"
+        if run.experiment in names:
+            names[run.experiment] = with_gold_mark(names[run.experiment], run.was_shown_gold)
     titles = [f"{names[experiment]}, trial {exact(trial)}" for experiment, trial in series]
     figure, axes = panels(titles, 1.35 if len(series) > 1 else 1.9, columns)
     for ax, found in zip(axes, series.values(), strict=True):

@@ -37,6 +37,11 @@ def group_names(session: Session, table: Table, width: int) -> dict[Group, str]:
     return {group: short[group[0]] + mark for group, mark in marks.items()}
 
 
+def with_gold_mark(name: str, was_shown_gold: bool) -> str:
+    """The name of a group that was split by mode says so already."""
+    return f"{name} (shown gold)" if was_shown_gold and not name.endswith("gold)") else name
+
+
 def _gold_marks(session: Session, table: Table) -> dict[Group, str]:
     rows = table.records()
     marks = dict.fromkeys(map(group_of, rows), "")

@@ -1,6 +1,5 @@
 """Filling the templates."""
 
-import re
 from collections.abc import Callable, Iterable
 from functools import cache
 
@@ -13,8 +12,6 @@ from gd_sql.present.report import assets
 from gd_sql.present.report.content import Report
 from gd_sql.present.report.embedding import Embedded
 from gd_sql.present.report.tables import href, html_table
-
-_COMMAND = re.compile(r"`((?:gd-sql |--)[^`]*)`")
 
 
 def prepare() -> None:
@@ -35,7 +32,7 @@ def markdown(report: Report, images: dict[str, str]) -> str:
 
 
 def _prose(sentence: str) -> Markup:
-    return Markup(_COMMAND.sub(r"<code>\1</code>", str(escape(text.printable(sentence)))))
+    return Markup(text.COMMAND.sub(r"<code>\1</code>", str(escape(text.printable(sentence)))))
 
 
 def _polyline(points: Iterable[tuple[float, float]]) -> str:
