@@ -1,7 +1,7 @@
 """Drift across tasks: the sequence and its trend test."""
 
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from gd_sql.analysis.statistics import trend as spearman
 from gd_sql.analysis.statistics.resampling import ALPHA, Floats, Resampling
 from gd_sql.analysis.words.phrases import capitalised, counted
 from gd_sql.store.session import Session
-from gd_sql.store.table import Record, Table
+from gd_sql.store.table import Record, Row, Table
 
 RISES, FALLS = "rises", "falls"
 EXPLAINED = "due to the tasks"
@@ -79,14 +79,13 @@ def trend(session: Session) -> Table:
     table = table.headed(
         n="n", coverage="coverage", rho_within="correlation", p="raw p", controlled_p="p given task"
     ).answering(_answer(table.records()))
-    most_telling = sorted(
-        (row for row in rows if row[2] != "total_drift"), key=lambda row: _interest(row[-9:])
-    )
+    most_telling = sorted((row for row in rows if row[2] != "total_drift"), key=_interest)
     return table.briefly(replace(table, rows=most_telling))
 
 
-def _interest(tests: tuple[Any, ...]) -> tuple[bool, float]:
-    result = _Tests(*tests)
+def _interest(row: Row) -> tuple[bool, float]:
+    """Sorts the clear trends first, and then by p, with the untested rows last."""
+    result = _Tests(*row[-len(_Tests._fields) :])
     return result.verdict not in (RISES, FALLS), 2 if result.p is None else result.p
 
 

@@ -16,7 +16,7 @@ _PLAIN_TYPES = {"BIGINT", "BOOLEAN", "DOUBLE", "INTEGER", "TIMESTAMP", "VARCHAR"
 class Writer:
     """Writes relations to a folder, and notes each one's rows and its columns' types."""
 
-    def __init__(self, session: Session, folder: Path, *, partition_by_run: bool = False) -> None:
+    def __init__(self, session: Session, folder: Path, *, partition_by_run: bool) -> None:
         self._session, self._folder, self._partition_by_run = session, folder, partition_by_run
         self.row_counts: dict[str, int] = {}
         self.types: dict[str, dict[str, str]] = {}

@@ -55,7 +55,7 @@ def comparison(session: Session, evidence: Evidence, baseline: str | None) -> Se
     if len(pairs) > len(drawn):
         cut = f"These are {len(drawn)} of {len(pairs):,} comparisons. `--run` selects others."
         findings.append(Finding(cut))
-    said = {note for row in compared.verdicts.records() for note in [row["caveats"] or ""]}
+    said = {row["caveats"] or "" for row in compared.verdicts.records()}
     numbers = [
         tables.plain(_without(compared.verdicts, said)),
         tables.plain(_without(compared.differences, said)),

@@ -42,7 +42,7 @@ def ranking(session: Session, evidence: Evidence) -> Section:
             rows[0]["domain"] or NO_DOMAIN,
             leads[place : place + 1] if place >= _DOMAINS_IN_SHORT else [],
             [_chart(rows, link_of)],
-            list(_rule_dependence(session, rows, other_rule)),
+            list(_rule_dependence(rows, other_rule)),
         )
         for place, rows in enumerate(domains[:MAX_PANELS])
     ]
@@ -156,7 +156,7 @@ def _other_rule(session: Session) -> dict[tuple[str, str | None], Record]:
 
 
 def _rule_dependence(
-    session: Session, rows: list[Record], other_rule: dict[tuple[str, str | None], Record]
+    rows: list[Record], other_rule: dict[tuple[str, str | None], Record]
 ) -> Iterator[str]:
     ranked = [row for row in rows if row["rank"]]
     others = [other_rule[group_of(row)] for row in ranked if other_rule]
