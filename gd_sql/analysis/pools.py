@@ -25,10 +25,11 @@ def pooled_domains(session: Session) -> list[str]:
 
 
 def pooled(session: Session, view: str, *, keep_groups: bool = False) -> str:
-    """A subquery of the view's rows under each `label` that counts them.
+    """A subquery of the view's rows, repeated for each group or pool that counts them.
 
-    The view has the columns simulation_key, group_name, domain and is_earlier_copy. A pool stands
-    beside its groups, or in their place.
+    The added column `label` names that group or pool. A domain's pool takes the place of its
+    groups, or with `keep_groups` stands beside them. The view must have the columns simulation_key,
+    group_name, domain and is_earlier_copy.
     """
     own = f"select group_name as label, * from {view} where not is_earlier_copy"
     if not (in_pool := _in_pool(session)):
@@ -61,7 +62,11 @@ def by_domain_unless_told(session: Session) -> AbstractContextManager[None]:
 
 
 def with_answer_counted_once(build: Callable[[Session], Table]) -> Callable[[Session], Table]:
-    """For a table whose answer adds up its groups, two of which may hold the same conversation."""
+    """Decorates a table whose answer adds up its groups.
+
+    Two groups may hold the same conversation, which the sum would count twice. Then the answer is
+    taken from the same table pooled by domain.
+    """
 
     @wraps(build)
     def built(session: Session) -> Table:
@@ -93,6 +98,7 @@ def groups_share_conversations(session: Session) -> bool:
 
 
 def _in_pool(session: Session) -> str | None:
+    """The SQL condition that a row's domain is pooled, or None if no domain is."""
     domains = pooled_domains(session) if session.settings["by"] == "experiment" else []
     return f"coalesce(domain in {literal_list(domains)}, false)" if domains else None
 

@@ -11,7 +11,7 @@ _NOTE = (
     "* Holds simulations whose agent was shown the gold actions, so its scores say little "
     "about the model."
 )
-# The columns that can name a row, and how each groups the runs.
+# The columns that can name a row, and how each groups the runs. For group_name the session says.
 _NAMING = {"run_name": ("run",), "group_name": (), "experiment": ("experiment",)}
 
 

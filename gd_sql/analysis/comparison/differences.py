@@ -29,7 +29,10 @@ class SharedTasks(NamedTuple):
 
 
 def shared_tasks(session: Session, comparisons: int) -> list[SharedTasks]:
-    """A comparison that has several domains, or none, ends with all of its tasks together."""
+    """The shared tasks of each comparison, with one entry for each domain.
+
+    Unless a comparison has exactly one domain, a last entry holds all its tasks, as ALL_DOMAINS.
+    """
     session.keep("simulation_scores")
     rows = session.rows(
         f"select comparison, domain, {', '.join(_NUMBERS)} from compared_tasks "
@@ -66,6 +69,10 @@ def differences(session: Session, pairs: Sequence[Pair], shared: list[SharedTask
 def _tested(
     shared: list[SharedTasks], measures: list[str], resampling: Resampling
 ) -> dict[tuple[Any, ...], Record]:
+    """The paired tests, by comparison, domain and measure.
+
+    Holm's correction runs over a family: the comparisons of one measure in one domain.
+    """
     rows = {}
     families: dict[tuple[str | None, str], list[Record]] = {}
     for comparison, domain, columns in shared:

@@ -71,7 +71,7 @@ def status_of(row: Record, tolerance: float) -> int:
 
 
 def _losses(row: Record) -> list[float]:
-    """The interval's ends, as how much worse B is."""
+    """The two ends of the difference's interval, signed so that a positive one means B is worse."""
     return [-DIRECTIONS[row["measure"]] * row[end] for end in ("low", "high")]
 
 

@@ -64,7 +64,10 @@ def leaderboard(session: Session) -> Table:
 
 
 def _standings(session: Session) -> list[Standing]:
-    """Each has the values of its tasks under `by_task`, in one order for all that are ranked."""
+    """The rows of `standings`, each with `by_task`: for each of MEASURES, its tasks' values.
+
+    The ranked groups of a domain list the same tasks in the same order, so they can be paired.
+    """
     lists = ", ".join(f"list({measure} order by task_key)" for measure in MEASURES)
     return session.table(
         f"""
@@ -87,7 +90,11 @@ def _values(row: Standing, measure: str) -> Any:
 
 
 def _name_rows(standings: list[Standing], runs: list[Run]) -> None:
-    """Unlabelled runs of one model in several domains share a row, if no two would collide."""
+    """Set `row_name`, which lines up a group's results across domains.
+
+    A run with no experiment goes by its model, so that one model's runs share a row. That is done
+    only if it joins some rows, and no two groups of a domain would get the same name.
+    """
     by_name = {run.run_name: run for run in runs if run.run_name == run.experiment}
     models = []
     for row in standings:

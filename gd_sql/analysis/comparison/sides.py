@@ -28,7 +28,11 @@ class Pair(NamedTuple):
 
 
 def named_side(runs: list[Run], name: str) -> Side:
-    """A model stands for its ordinary runs, if it has any, and "MODEL (solo)" for those."""
+    """The runs that a name stands for: a run, an experiment or a model.
+
+    A model's name leaves out its runs in solo mode or shown the gold, unless it has no others.
+    Those are named with their mode, as in "MODEL (solo)".
+    """
     fields = ("experiment", "run_name", "run_id")
     # A model that shares its name with a run or an experiment gives way to it.
     if not any(getattr(run, field) == name for run in runs for field in fields):
@@ -73,7 +77,11 @@ def default_pairs(session: Session, baseline: str | None = None) -> list[Pair]:
 
 
 def set_sides(session: Session, pairs: Sequence[Pair]) -> None:
-    """Point the compared_* views at these pairs. They number them from 1."""
+    """Fill compared_sides, from which the compared_* views read these pairs.
+
+    A candidate's side has its pair's number, from 1. Baselines are numbered from 0 downwards, and
+    one that several pairs share is listed once.
+    """
     baselines: dict[tuple[Run, ...], int] = {}
     sides: list[tuple[int, int | None, Sequence[Run]]] = []
     for number, (a, b) in enumerate(pairs, 1):
@@ -128,7 +136,11 @@ def _by_mode(name: str, runs: list[Run]) -> list[Side]:
 
 
 def _in_order(sides: list[Side], facts: dict[str, _Facts]) -> list[Side]:
-    """The best baseline first."""
+    """The sides, with the one that is most fit to be the baseline first.
+
+    A word such as `before` or `after` in a name counts most. Then sides go last that were shown the
+    gold, have under half the usual tasks, or ran solo. Otherwise the earliest comes first.
+    """
     if not sides:
         return []
     words = {side.name: set(re.findall("[a-z]+", side.name.lower())) for side in sides}

@@ -14,7 +14,7 @@ from gd_sql.store.table import Record
 UNCLEAR = "no clear difference"
 TOO_FEW = "too few tasks"
 
-# By the clear change in success, and then that in total drift.
+# Keyed by the change in success and the change in total drift. None means no clear change.
 _VERDICTS = {
     ("better", "better"): "better",
     ("better", None): "better",

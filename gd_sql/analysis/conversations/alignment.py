@@ -35,7 +35,10 @@ def align(conversation: Record, other: Record) -> Record:
 
 
 def _paired(ours: list[Record], theirs: list[Record], keys: int = 3) -> Iterator[Pair]:
-    """Equal calls pair first. Between those, calls of one tool do."""
+    """Pair the equal calls, and then, in the stretches between them, the calls of one tool.
+
+    `keys` is how many of requestor, tool and arguments must agree. A lone call pairs with None.
+    """
     left, right = (
         [(call["requestor"], call["tool"], call["arguments"])[:keys] for call in calls]
         for calls in (ours, theirs)

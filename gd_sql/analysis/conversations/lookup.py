@@ -25,7 +25,7 @@ def _naming(wanted: str | None) -> dict[str, str | None]:
 
 
 def _pattern(name: str | None) -> str | None:
-    """A name that a table shortened can be pasted as it is."""
+    """A regular expression for a name that a table shortened with "...", or None for any other."""
     return ".*".join(map(re.escape, name.split("..."))) if name and "..." in name else None
 
 
@@ -35,7 +35,7 @@ def find_simulation(
     """The run id and key of the one simulation with this id, position, TASK:TRIAL or id prefix."""
     if wanted is None and task is None:
         raise QueryError("Name a simulation by its id, its position, or --task and --trial.")
-    # Ids may be numbers too. If readings disagree the user must choose, or we might show another.
+    # A number may be one simulation's id and another's position. Then the user must choose.
     rows = session.rows(
         f"""
         select

@@ -71,6 +71,7 @@ def heading(c: Record, signs: list[Record], settings: str, *, was_shown_gold: bo
 
 
 def _counts_only_if_exact(call: Record) -> bool:
+    """Whether this call is scored, although the effective rule would overlook it."""
     is_counted = call["verdict"] in ("aligned", "misaligned")
     return bool(call["harm"] == "harmless" or (is_counted and call["is_rejected"]))
 
@@ -96,7 +97,10 @@ def _opening(c: Record, cause: Record) -> str:
 
 
 def _further_signs(signs: list[Record], failed_kinds: set[str]) -> list[str]:
-    """Those about something new. A wrong write is also an omission, which need not be said."""
+    """Sentences for the signs after the cause, less those that repeat a sign or a failed check.
+
+    For example, a wrong write also leaves its gold omitted, which need not be said.
+    """
     named: set[str] = set()
     further = []
     for place, sign in enumerate(signs):

@@ -97,6 +97,7 @@ def _pooled_under_each_rule(session: Session, build: Callable[[], Table]) -> Tab
 
 
 def _sums(session: Session) -> list[tuple[Row, Sums, Sums, Sums]]:
+    """For each group and domain, the sums that a slope needs, once for each of _PREDICTORS."""
     session.keep("simulation_status", "write_matches")
     terms = [
         f"count({x})::double as n_{e}, fsum({x}) as x_{e}, "

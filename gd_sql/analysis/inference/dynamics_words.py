@@ -60,7 +60,11 @@ def most_telling(table: Table) -> list[Row]:
 
 
 def about_effects(session: Session, table: Table) -> str:
-    """Of each group over all its domains, since among many intervals some exclude 0 by chance."""
+    """The answer of the dynamics table.
+
+    It speaks only of each group over all its domains, since among the many intervals of single
+    domains some exclude 0 by chance.
+    """
     widest = _widest(table)
     both_rules = [row for row in table.records() if _key(row) in widest]
     rows = [row for row in both_rules if row["rule"] == session.settings["rule"]]
@@ -118,6 +122,7 @@ def _if_clear(row: Record) -> str | None:
 
 
 def _widest(table: Table) -> set[tuple[str, str, str]]:
+    """The keys of the rows that cover a whole group: over all domains, or in its only one."""
     rows = table.records()
     spanning = {row["group_name"] for row in rows if row["domain"] == ALL_DOMAINS}
     return {_key(r) for r in rows if r["domain"] == ALL_DOMAINS or r["group_name"] not in spanning}

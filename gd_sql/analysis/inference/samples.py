@@ -60,6 +60,10 @@ def listed_cells(
     means: int = 0,
     keys: Sequence[str] = ("label", "domain"),
 ) -> Iterator[Sample]:
+    """Read the rows of `cells_sql` as one Sample for each value of `keys`.
+
+    `cells` is a table or a subquery, and `means` is how many means it holds the sums of.
+    """
     lists = ", ".join(f"list(coalesce({score}::double, 'nan'))" for score in scores)
     averages = "".join(f", ratio(fsum(sum_{i}), sum(n_{i}))" for i in range(means))
     sql = f"""

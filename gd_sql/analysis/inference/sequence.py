@@ -24,7 +24,7 @@ _LABELS = [("experiment", "VARCHAR"), ("trial", "BIGINT"), ("score", "VARCHAR")]
 
 
 class _Tests(NamedTuple):
-    """The `controlled` tests are of the score less other experiments' mean on the same task."""
+    """The `controlled` tests first subtract other experiments' mean score on the same task."""
 
     n: int
     rho: float | None
@@ -130,7 +130,10 @@ def _answer(rows: list[Record]) -> str:
 
 
 def _is_beyond_chance(found: int, tested: int) -> bool:
-    """Whether so many tests would seldom pass if there were no trend: a binomial tail, in logs."""
+    """Whether `found` or more of `tested` tests would seldom pass if there were no trend.
+
+    That chance is a binomial tail. Its terms are built up in logarithms, so that none overflows.
+    """
     k = np.arange(tested)
     steps = np.log((tested - k) / (k + 1) * ALPHA / (1 - ALPHA))
     chances = np.exp(tested * np.log(1 - ALPHA) + steps.cumsum())

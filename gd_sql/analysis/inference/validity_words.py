@@ -35,7 +35,10 @@ _AGAINST_FLAG = {
 
 
 def about_auc(session: Session, table: Table) -> str:
-    """Of the table's first score, under the current rule and then where the other one differs."""
+    """The answer of the AUC table, which is about its first score.
+
+    It gives the verdicts under the current rule, and then those that the other rule changes.
+    """
     everything = widest_groups(table.records())
     score = everything[0]["score"] if everything else "gd_mean"
     under_both = [row for row in everything if row["score"] == score]

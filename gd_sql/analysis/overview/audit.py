@@ -7,7 +7,7 @@ from gd_sql.analysis.words.phrases import listed
 from gd_sql.store.session import Session
 from gd_sql.store.table import Row, Table
 
-# The gravest first. A brace holds the ending of a plural.
+# The gravest first. {s} marks where a plural takes its "s".
 _MEANINGS = {
     "broken_identity": "simulation{s} whose counts do not add up, which is a fault in gd-sql",
     "unreproduced_check": "official check{s} that the transcript does not reproduce",

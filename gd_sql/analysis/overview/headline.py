@@ -45,6 +45,11 @@ def pooled_headlines(session: Session) -> Table:
 
 
 def _first_look(session: Session, name: str, rows: str, same_group: str) -> Table:
+    """The headline that `ingest` prints. The arguments are pieces of SQL.
+
+    `rows` lists the runs or groups under the alias `runs`, `name` is the column that names one, and
+    `same_group` joins it to score_summary.
+    """
     session.keep("simulation_scores", "check_parity", "database_agreement")
     table = session.table(
         f"""

@@ -60,7 +60,10 @@ def plan(a: Sample, b: Sample, wanted: float, alpha: float) -> Plan:
 
 
 def _variance_by_chance(side: Sample) -> float:
-    """Of a task's success rate. With single trials it is unknown, and may be all that there is."""
+    """The variance that chance between trials gives a task's success rate, on average.
+
+    If most tasks have a single trial it is unknown. Infinity then stands for all of the variance.
+    """
     repeated = side.trials > 1
     if 2 * repeated.sum() < len(repeated):
         return float("inf")

@@ -178,7 +178,7 @@ def _below(counts: Floats) -> Floats:
 
 
 def _auc(failures: Floats, successes: Floats) -> Floats:
-    """From the counts at each score, in rising order. NaN where one outcome is absent."""
+    """The AUC, from the counts at each score in rising order. NaN if an outcome is absent."""
     pairs = failures.sum(axis=0) * successes.sum(axis=0)
     return np.asarray((failures * _below(successes)).sum(axis=0) / np.where(pairs, pairs, np.nan))
 

@@ -18,7 +18,8 @@ _NEGLIGIBLE = 1e-9
 class Sums(NamedTuple):
     """Writes summed by stratum and experiment. A stratum is a task and the number of a write.
 
-    The first three number those. x is the predictor, and y whether the write is misaligned.
+    `task`, `stratum` and `experiment` are ids. `x`, `y`, `xx` and `xy` are sums over the writes,
+    where x is the predictor and y is 1 if the write is misaligned.
     """
 
     task: Integers
@@ -69,9 +70,10 @@ def controlled_slope(sums: Sums, resampling: Resampling, *, is_lagged: bool = Fa
 def _slope(
     sums: Sums, fitted_x: Floats, fitted_y: Floats, resampling: Resampling
 ) -> Estimate | None:
-    """By Frisch, Waugh and Lovell it is sum(xy) / sum(xx) of what the fit leaves over.
+    """The slope, or None if x does not vary once its fitted values are taken away.
 
-    That is a ratio of sums over tasks, so the bootstrap need not fit the model again.
+    By the Frisch-Waugh-Lovell theorem it is sum(xy) / sum(xx) of the residuals of x and y. That is
+    a ratio of sums over tasks, so the bootstrap need not fit the model again.
     """
     left_x = sums.x - sums.writes * fitted_x
     xx = sums.xx - fitted_x * (sums.x + left_x)

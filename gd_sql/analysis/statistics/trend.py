@@ -76,5 +76,5 @@ def _less_domain_means(values: Integers, sizes: Integers) -> Floats:
 
 
 def _correlation(x: Floats, y: Floats) -> float:
-    """Of two centred vectors."""
+    """Pearson's correlation of two vectors whose means are 0."""
     return max(-1.0, min(1.0, float(x @ y / np.sqrt((x @ x) * (y @ y)))))

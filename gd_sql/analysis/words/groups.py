@@ -25,7 +25,11 @@ def widest_groups(rows: Sequence[Record]) -> list[Record]:
 def named(
     rows: Sequence[Record], among: Sequence[Record], detail: Callable[[Record], str] | None = None
 ) -> str:
-    """By their domain alone if that tells them apart. Many are only counted."""
+    """The rows' groups, listed for a sentence, each with its `detail` in brackets.
+
+    A group goes by its domain alone if no other in `among` has that domain. Past a few, the groups
+    are counted and not named.
+    """
     groups = set(map(group_of, among))
     if len(rows) > _MOST_NAMED:
         return f"{len(rows):,} of {len(groups):,} groups"

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 
 def percent(share: float) -> str:
-    """Whole, but never rounded to all or to none."""
+    """A whole percentage. A share that is not exactly 0 or 1 never reads as 0% or 100%."""
     whole = round(share * 100)
     if whole in (0, 100) and share not in (0, 1):
         return "under 1%" if whole == 0 else "over 99%"
