@@ -17,7 +17,11 @@ _leaving = threading.Lock()
 
 @contextmanager
 def stopping_on_ctrl_c(*, may_be_stuck: bool) -> Iterator[None]:
-    """`may_be_stuck` starts a thread, so it does not suit a command that forks."""
+    """A block in which Ctrl-C ends the process.
+
+    `may_be_stuck` is for a command that can spend long inside one DuckDB call. It starts a thread
+    to listen, so it does not suit a command that forks.
+    """
     process, pressed = os.getpid(), threading.Event()
 
     def interrupt(*_: object) -> None:

@@ -86,6 +86,7 @@ Parts = Annotated[
 
 
 def _group_of(annotation: Any) -> tuple[Group, Callable[..., object]] | None:
+    """The options that a parameter of this type stands for, and what builds its value from them."""
     if annotation is Warehouse:
         return _DB, lambda db=None: Warehouse(db)
     if annotation is Printer:

@@ -11,6 +11,7 @@ from gd_sql.present.text import width_of, wrapped
 from gd_sql.store.table import Table
 
 _GUTTER = "  "
+# The widths below which a column of text is not narrowed.
 _LEAST = {"simulation_id": 11, "domain": 10, "task_id": 22}
 _LEAST_NAME = 16
 _LEAST_PROSE = 28
@@ -20,7 +21,9 @@ _NAMES = ("group_name", "run_name", "experiment", "agent_model", "domain", "task
 
 
 class Grid(NamedTuple):
-    """`rows` holds each row's lines, and `footnotes` those of the note that it first cites."""
+    """`rows` holds each row's lines. `footnotes` holds, for each row, the lines of its note if no
+    earlier row has the same one.
+    """
 
     header: list[str]
     rows: list[list[str]]

@@ -10,9 +10,10 @@ from gd_sql.present.text import width_of
 
 GAP = "..."
 _ID_LENGTH = 8
-# With the mark before it. A very long word counts as several.
+# A word, with the punctuation or space before it. A very long word counts as several.
 _WORD = re.compile(r"(?s)[\W_]?[^\W_]{1,12}|.")
-# Leaving out less than a GAP would save nothing.
+# A stretch to keep, in a mask with + for each kept character and - for each dropped one. It runs
+# on over up to three dropped ones, since a GAP in their place would save nothing.
 _KEPT = re.compile(r"\++(?:-{1,3}\++)*")
 
 

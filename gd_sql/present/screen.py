@@ -114,7 +114,10 @@ def _make_room(parts: list[_Part], fits: Callable[[], bool]) -> None:
 
 
 def _fill(parts: list[_Part], fits: Callable[[], bool]) -> None:
-    """Deal out rows in turns. All of a table's rows may fit where all but one do not."""
+    """Give the tables more rows, in turns, while the screen has room.
+
+    A whole table may fit where one more row does not, since it needs no "more rows" line.
+    """
 
     def grow(part: _Part) -> bool:
         before = part.rows

@@ -22,7 +22,7 @@ class Writer:
         self.types: dict[str, dict[str, str]] = {}
 
     def through(self, session: Session) -> "Writer":
-        """For another thread. What it writes is noted here too."""
+        """A writer for another thread's session. It shares this one's `row_counts` and `types`."""
         twin = copy(self)
         twin._session = session
         return twin

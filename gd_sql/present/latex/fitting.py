@@ -24,7 +24,10 @@ _HYPHENATED = {
 
 
 class Column(NamedTuple):
-    """`marks` is each row's footnote mark, in the first column."""
+    """`marks` holds each row's footnote mark. Only the first column has any.
+
+    `natural` is the column's width with no text wrapped, and `least` the narrowest it may get.
+    """
 
     heading: list[str]
     span: str

@@ -38,7 +38,7 @@ _LONGEST_DOMAIN = 20
 _ROOMY_GAP = 5
 _COUNTS = ("tasks", "coverage")
 _STYLES = {"best": "textbf", "tied": "underline", "apart": "textit"}
-_BOLD = 1.15
+_BOLD = 1.15  # How much wider bold is than regular type.
 _LEGEND = (
     r"Percentages, with [95\% intervals] where enough tasks vary. \textbf{Bold}: the best. "
     r"\underline{Underlined}: cannot be told from the best (paired by task, Holm's correction). "
@@ -128,7 +128,7 @@ def _ends(row: Standing, column: str) -> str:
 
 
 def _width(columns: tuple[str, ...], standings: list[Standing]) -> float:
-    """Of one column of the tabular, which holds one of `columns` in each panel."""
+    """The width of one column of the tabular, which holds one of `columns` in each panel."""
     widths = [FOOTNOTE.width(re.sub(r"\$.*\$", "0", _HEADINGS[column])) for column in columns]
     for column in columns:
         for row in standings:

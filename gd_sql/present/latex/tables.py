@@ -31,7 +31,7 @@ from gd_sql.store.table import Table
 Sections = dict[str, list[int]]
 
 _SECTION_LABELS = ("group_name", "domain")
-_ITALIC = 1.1  # Italics are wider.
+_ITALIC = 1.1  # How much wider italics are than upright type.
 
 
 def latex(table: Table) -> str:

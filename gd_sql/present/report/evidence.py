@@ -73,12 +73,16 @@ class Evidence:
         return len(self._sharing) > 1
 
     def with_warnings(self, names: dict[str, str]) -> dict[str, str]:
-        """The names to show for some runs, and for each whose agent was shown the gold."""
+        """`names`, which maps runs to the names to show, with a warning on those shown the gold."""
         shown_gold = (run.run_name for run in self.runs if run.was_shown_gold)
         return names | {name: f"{names.get(name, name)} (shown the gold)" for name in shown_gold}
 
     def of_runs(self, runs: Sequence[Run], once: str | None = None) -> Filters:
-        """The shortest filters that pick just these runs. `once` names the pool that they form."""
+        """The shortest filters that pick just these runs.
+
+        If the runs are pooled, `once` is their grouping, such as "domain". A conversation that
+        several of them hold is then listed once.
+        """
         filters: Filters = {"run": [run.run_name for run in runs]}
         if len(runs) > 1:
             domains = sorted({run.domain or NO_DOMAIN for run in runs})

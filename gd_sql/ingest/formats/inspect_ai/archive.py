@@ -14,7 +14,7 @@ from gd_sql.ingest.limits import Foreign, Unreadable
 
 T = TypeVar("T")
 
-# A log that is still being written has only the second.
+# A log that is still being written has no header.json yet, only the start of its journal.
 _HEADERS = ("header.json", "_journal/start.json")
 _ZSTANDARD = 93
 # Each sample repeats the domain's database several times, so these pack far tighter than results.

@@ -123,7 +123,7 @@ def _stored(sample: Record, part: str) -> list[Any]:
 
 
 def _solving(sample: Record) -> Iterator[_Event]:
-    """A scorer may call a model too."""
+    """The events before scoring began. A scorer may call a model too, outside the conversation."""
     return takewhile(lambda event: event.type not in ("scorer", "scorers"), sample.events)
 
 

@@ -87,7 +87,9 @@ def _in_turn(pairs: list[Pair]) -> list[Pair]:
 
 
 def _reach(differences: Table) -> float:
-    """The least tenth that holds every interval, so that all the charts share one scale."""
+    """How far the axes reach either side of 0: the least multiple of 0.1 that holds every interval.
+    All the charts share this scale.
+    """
     ends = differences.only(["difference", "low", "high"]).rows
     return max(1, ceil(10 * max((abs(end or 0) for row in ends for end in row), default=0))) / 10
 
