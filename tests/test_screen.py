@@ -149,3 +149,9 @@ def test_shortened_names_differ_and_still_fit_their_name(width):
     unnumbered = {name: s for name, s in short.items() if not re.search(r"\(\d+\)$", s)}
     assert all(fnmatchcase(name, s.replace("...", "*")) for name, s in unnumbered.items())
     assert width < 40 or unnumbered == short
+
+
+@pytest.mark.parametrize("column", ["p", "p_uncorrected", "p_holm", "controlled_p"])
+def test_a_small_p_is_not_rounded_to_zero(column, capsys):
+    Printer().tables(table("Tests", column, [(0.00002,), (0.022,)]))
+    assert capsys.readouterr().out.split()[-2:] == ["2.0e-05", "0.022"]

@@ -15,7 +15,7 @@ PROSE_WIDTH = 110
 COMMAND = re.compile(r"`((?:gd-sql |--)[^`]*)`")
 
 _SPARKLINE_WIDTH = 40
-_P_COLUMNS = ("p", "p_uncorrected")
+_P_COLUMNS = ("p", "p_uncorrected", "p_holm", "controlled_p")
 # Control codes, and the marks that reorder or break a line.
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|~&$#!@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
