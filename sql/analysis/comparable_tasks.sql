@@ -2,6 +2,9 @@
 --
 -- set_apart: shown_gold, too_small, other_mode or other_gold. Null if the group is comparable.
 -- is_gold_different: Whether the task's gold differs from what the ranked groups have.
+-- total_drift: Mean of total_drift over the scored trials.
+-- gd_mean: Mean of gd_mean over the trials that have one.
+-- omission_rate: Mean of omission_rate over the trials that have one.
 create or replace view comparable_tasks as
 with sized as (
     select

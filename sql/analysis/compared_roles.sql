@@ -2,6 +2,7 @@
 --
 -- comparison: Number of the comparison. It is 1 for gd_a against gd_b.
 -- is_b: Whether the side is the candidate, B, and not the baseline, A.
+-- side: Number of the side.
 create or replace view compared_roles as
 select distinct
     side as comparison,

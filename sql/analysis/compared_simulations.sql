@@ -1,4 +1,6 @@
 -- Internal. One row per side of a comparison and simulation, with each conversation once in a side.
+--
+-- side: Number of the side.
 create or replace view compared_simulations as
 with members as (
     select

@@ -4,6 +4,9 @@
 -- set_apart: Why the group is not ranked: shown_gold, too_small, other_mode (solo among groups
 --   that are not, or the reverse), other_gold or other_tasks. Null if it is ranked.
 -- is_shared: Whether the task is one of those that the domain's groups are ranked on.
+-- total_drift: Mean of total_drift over the scored trials.
+-- gd_mean: Mean of gd_mean over the trials that have one.
+-- omission_rate: Mean of omission_rate over the trials that have one.
 create or replace view leaderboard_tasks as
 with tasks_of_groups as (
     select * from comparable_tasks

@@ -3,6 +3,7 @@
 -- direction: broken or fixed if B succeeds less or more often. Otherwise more drift or less drift.
 -- place: 1 for the task that moved most in its direction, by success and then by total drift.
 -- tasks_in_direction: Number of tasks that moved in this direction.
+-- is_gold_different: Whether the sides were graded against different gold actions.
 create or replace view moved_tasks as
 with changes as (
     select

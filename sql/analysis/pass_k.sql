@@ -2,7 +2,7 @@
 --
 -- k: Number of trials, up to the fewest that any task has.
 -- pass_k: pass^k with infrastructure errors left out, as tau2's code has it.
--- pass_k_errors_fail: pass^k with infrastructure errors as failures, as the leaderboard has it.
+-- pass_k_errors_fail: pass^k with infrastructure errors as failures, as tau2's leaderboard has it.
 create or replace view pass_k as
 with trials as (
     select

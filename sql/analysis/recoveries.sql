@@ -1,6 +1,7 @@
 -- One row per gold write of a scored simulation that a misaligned or rejected call attempted.
 --
 -- is_recovered: Whether a later call takes the gold write.
+-- call_index: The first call that attempted the gold write.
 create or replace view recoveries as
 with first_attempts as (
     select

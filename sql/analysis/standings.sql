@@ -8,6 +8,8 @@
 -- total_drift: Mean of the tasks' total drift.
 -- gd_mean: Mean GD of the tasks that have one.
 -- omission_rate: Mean omission rate of the tasks that have a gold write.
+-- set_apart: Why the group is not ranked: shown_gold, too_small, other_mode, other_gold or
+--   other_tasks. Null if it is ranked.
 create or replace view standings as
 with means as (
     select

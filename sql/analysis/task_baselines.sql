@@ -1,5 +1,9 @@
 -- Internal. One row per experiment and task of a known domain, with the mean scores that the other
 -- experiments have on that task. A copy of one of its own conversations is not another's.
+--
+-- gd_mean: The other experiments' mean of gd_mean on the task.
+-- omission_rate: The other experiments' mean of omission_rate on the task.
+-- total_drift: The other experiments' mean of total_drift on the task.
 create or replace view task_baselines as
 with members as (
     select

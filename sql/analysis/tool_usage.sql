@@ -3,6 +3,7 @@
 -- calls: Tool calls.
 -- rejected: Calls that were rejected.
 -- gold_actions: Gold actions that use the tool.
+-- tool_type: read, write, think or generic. Null if it is unknown.
 create or replace view tool_usage as
 with uses as (
     select

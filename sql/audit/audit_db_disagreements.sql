@@ -1,4 +1,6 @@
 -- One row per simulation in which the effective rule and the benchmark's database check disagree.
+--
+-- detail: What is wrong, in words.
 create or replace view audit_db_disagreements as
 select
     run_id,

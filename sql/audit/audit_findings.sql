@@ -1,6 +1,7 @@
 -- One row per finding of any audit.
 --
 -- finding: Which audit found it.
+-- detail: What is wrong, in words.
 create or replace view audit_findings as
 with findings as (
     select 'unreproduced_check' as finding, * from audit_unreproduced_checks

@@ -1,4 +1,6 @@
 -- One row per simulation whose checks hold other gold than its task does. The checks are used.
+--
+-- detail: What is wrong, in words.
 create or replace view audit_gold_conflicts as
 select
     sims.run_id,

@@ -1,4 +1,6 @@
 -- One row per broken identity. The counts are redone from the matches, so any row is a fault.
+--
+-- detail: What is wrong, in words.
 create or replace view audit_identities as
 with matches as (
     select * from write_matches

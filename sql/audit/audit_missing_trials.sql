@@ -1,6 +1,7 @@
 -- One row per task of a run with fewer trials than num_trials, or else than the most observed.
 --
 -- missing_trials: How many trials are missing.
+-- detail: What is wrong, in words.
 create or replace view audit_missing_trials as
 with seen as (
     select

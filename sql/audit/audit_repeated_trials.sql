@@ -1,4 +1,6 @@
 -- One row per task and trial that a run holds more than once. Every copy is scored.
+--
+-- detail: What is wrong, in words.
 create or replace view audit_repeated_trials as
 select
     run_id,

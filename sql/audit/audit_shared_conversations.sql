@@ -1,4 +1,6 @@
 -- One row per simulation whose conversation another run also holds. A pool counts it once.
+--
+-- detail: What is wrong, in words.
 create or replace view audit_shared_conversations as
 select
     simulations.run_id,

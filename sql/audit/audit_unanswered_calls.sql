@@ -1,4 +1,6 @@
 -- One row per call that has no result. It counts as not rejected.
+--
+-- detail: What is wrong, in words.
 create or replace view audit_unanswered_calls as
 select
     tool_calls.run_id,

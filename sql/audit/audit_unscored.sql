@@ -1,4 +1,6 @@
 -- One row per simulation that gets no score.
+--
+-- detail: The unscored_reason, followed by any tools of no known type.
 create or replace view audit_unscored as
 select
     run_id,

@@ -7,6 +7,7 @@
 -- leaf_order: Sorts the values of one argument as they are written.
 -- json_value: The value as JSON.
 -- is_left_over: Whether the other side also lacks it at every other position of its lists.
+-- kind: wrong_arguments if a gold write of the tool was still free, else outside_gold.
 create or replace view differing_leaves as
 with distinct_diffs as (
     select

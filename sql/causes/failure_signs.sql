@@ -1,5 +1,7 @@
 -- One row per failure and sign of why it failed. The first sign is its cause. The others answer
 -- such questions as how many conversations that were cut short had already gone wrong.
+--
+-- message_index: The turning point: the message at which it went wrong. Null if there is none.
 create or replace view failure_signs as
 select
     sims.simulation_key,

@@ -5,6 +5,8 @@
 -- origin: For text, user or tool by the first earlier message that holds it, or else not_found.
 --   Any other value is computed.
 -- origin_index: The message that the value came from.
+-- kind: wrong_arguments if a gold write of the tool was still free, else outside_gold.
+-- path: The value's place without list positions, such as passengers[].dob.
 create or replace view traced_leaves as
 with leaves as (
     select

@@ -2,6 +2,10 @@
 -- where it came from. Positions in lists and harmless differences are ignored.
 --
 -- message_index: The first earlier user message or tool result that holds the value.
+-- path: The value's place without list positions, such as passengers[].dob.
+-- value: The value as text.
+-- origin: For text, user or tool, by the first earlier message that holds it, or else not_found.
+--   For any other value, computed.
 create or replace view value_origins as
 select
     sims.simulation_key,

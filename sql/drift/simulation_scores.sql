@@ -1,6 +1,5 @@
 -- One row per simulation, with its scores. They are null if it has an unscored_reason.
 --
--- omitted: Gold writes that no call takes.
 -- gd_mean: Mean of the simulation's GD over its steps, to 12 decimals. Null if it has no GD.
 -- gd_final: GD at the last step.
 -- gd_max: The highest GD.

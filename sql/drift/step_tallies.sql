@@ -1,8 +1,7 @@
 -- Internal. One row per step of a simulation, with what it adds to a window.
 --
 -- aligned: Writes that take a gold write.
--- misaligned: Writes that take none.
--- weight: What the step adds to N.
+-- weight: What the step adds to n, the size of the window.
 create or replace view step_tallies as
 with contributions as (
     select

@@ -3,6 +3,7 @@
 -- difference: missing, extra, type, order or value.
 -- call_value: The call's value as JSON. Null if it has none.
 -- gold_value: The gold value as JSON. Null if it has none.
+-- kind: wrong_arguments if a gold write of the tool was still free, else outside_gold.
 create or replace view chosen_diffs as
 with written as (
     select * from argument_values

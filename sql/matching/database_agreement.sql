@@ -1,10 +1,11 @@
 -- One row per scored retail, airline or banking simulation that has the benchmark's database check,
--- set beside the effective rule with both actors. No setting changes it, and no score uses it.
+-- with its mismatches under the effective rule with both actors, whatever the settings. No score
+-- uses this view.
 --
--- misaligned: Accepted writes, by anyone, that take no gold write.
--- omitted: Gold writes, of anyone, that no accepted call takes.
--- omitted_gold: The gold_index of each of those.
--- agrees: Whether there is no drift exactly when the database matches.
+-- misaligned: Write calls that the rule counts and that take no gold write.
+-- omitted: Gold writes that no call takes.
+-- omitted_gold: The gold_index of each omitted gold write.
+-- agrees: Whether the two agree: no drift and a matching database, or drift and a differing one.
 -- has_needless_gold: Whether the database matches though gold is omitted and no write is wrong.
 create or replace view database_agreement as
 with mismatches as (

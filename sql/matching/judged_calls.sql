@@ -1,7 +1,6 @@
 -- Internal. One row per call of the actor, with the gold write that it takes.
 --
 -- is_aligned: Whether it is a write that takes a gold write.
--- is_misaligned: Whether it is a counted write that takes none.
 create or replace view judged_calls as
 select
     typed_calls.simulation_key,

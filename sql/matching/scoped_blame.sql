@@ -3,6 +3,7 @@
 --
 -- is_compared: False for a missing argument that the exact rule overlooks.
 -- is_harmless: Whether the effective rule overlooks the difference.
+-- kind: wrong_arguments if a gold write of the tool was still free, else outside_gold.
 create or replace view scoped_blame as
 -- Trials and loops repeat a pair of arguments, which is blamed only once.
 with distinct_pairs as (

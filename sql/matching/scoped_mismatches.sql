@@ -1,6 +1,7 @@
 -- Internal. One row per scope and write call or gold write of its actor that is left unmatched.
 --
--- is_misaligned: Whether it is a call that the rule counts. Other calls were left out as rejected.
+-- is_misaligned: Whether it is a write call that the rule counts and that takes no gold write. The
+--   effective rule does not count rejected calls.
 create or replace view scoped_mismatches as
 with matched as (
     select

@@ -1,6 +1,7 @@
 -- One row per tool of a run, with its type.
 --
 -- type_source: Where the type comes from: override, checks or catalogue. Null if it is unknown.
+-- tool_type: read, write, think or generic. Null if it is unknown.
 create or replace view tool_types as
 -- Checks call this tool generic, but it changes the database that is graded.
 with stated as (

@@ -3,6 +3,7 @@
 -- is_write: Whether the tool's type is write.
 -- is_actors: Whether it belongs to the actor being scored.
 -- is_counted: Whether the call is the actor's and the rule does not leave it out.
+-- call_id: The call's id in the file. Ids may repeat or be empty.
 create or replace view typed_calls as
 select
     tool_calls.*,

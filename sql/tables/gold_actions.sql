@@ -3,6 +3,7 @@
 -- gold_index: Place of the action in the gold list, from 1.
 -- action_id: The gold action's id in the file.
 -- compare_args: The arguments to compare. Null means the call's own, and [] means none.
+-- requestor: Who makes the call, or for a gold action is due to make it: assistant or user.
 create table if not exists gold_actions ( -- noqa: PRS
     simulation_key bigint not null,
     run_id varchar not null,

@@ -1,4 +1,5 @@
--- One row per run: a results file or directory, or one domain of a file that holds several.
+-- One row per run: a results file or directory, or one domain and model of a file that holds
+-- several.
 --
 -- run_id: Identifies the run. Derived from its content when first ingested, and kept when it
 --   grows, moves or is renamed.
