@@ -1,4 +1,5 @@
--- One row per argument in which a failed write differs from the gold write that it is paired with.
+-- One row per argument in which a misaligned or rejected write differs from the gold write that it
+-- is paired with.
 --
 -- kind: wrong_arguments if a gold write of the tool was still free, else outside_gold.
 -- is_counted: Whether the rule counts the call.

@@ -2,10 +2,10 @@
 --
 -- wrong_writes: Misaligned writes in which the argument differs from gold.
 -- tasks: Number of tasks.
--- usual_difference: The most common way in which it differs.
--- picked_wrong: Those in which the agent had seen the right value and sent another.
--- never_saw_it: Those in which the right value is in no earlier user message or tool result.
--- miscalculated: Those in which no differing value is text.
+-- usual_difference: The most common way in which the argument differs.
+-- picked_wrong: Wrong writes in which the agent had seen the right value and sent another.
+-- never_saw_it: Wrong writes whose right value is in no earlier user message or tool result.
+-- miscalculated: Wrong writes in which no differing value is text.
 -- order_or_harmless: The rest: only the order differs, or something that the database ignores.
 create or replace view argument_hotspots as
 with mistakes as (

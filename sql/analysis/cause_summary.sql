@@ -4,7 +4,7 @@
 -- share: Their share of the group's failures in the domain.
 -- commonest_detail: The commonest detail, with its count.
 -- commonest_details: Up to three details, commonest first, each with its count.
--- example_run: The run of a conversation to read: the first with the commonest detail.
+-- example_run: The run_name of an example: the first conversation with the commonest detail.
 -- example_run_id: That run's run_id.
 -- example_id: That conversation's simulation_id.
 create or replace view cause_summary as

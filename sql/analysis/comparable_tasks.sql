@@ -1,4 +1,5 @@
--- Internal. One row per row of task_means, with what keeps its group from being ranked at all.
+-- Internal. One row per row of task_means, with the reason, if any, why its group cannot be ranked
+-- on any choice of tasks.
 --
 -- set_apart: shown_gold, too_small, other_mode or other_gold. Null if the group is comparable.
 -- is_gold_different: Whether the task's gold differs from what the ranked groups have.
@@ -58,7 +59,8 @@ dissent as (
     from disputes
 ),
 
--- The gold of the least disputed group, so that every task comes from one version of the benchmark.
+-- Each task's usual gold is that of the group that disagrees least with the others over all its
+-- tasks, so that the gold of every task comes from one version of the benchmark.
 usual_gold as (
     select
         task_key,

@@ -1,5 +1,5 @@
--- Internal. One row per run of the two sides that the gd_a and gd_b settings name. gd-sql replaces
--- it for the length of a session to make many comparisons at once.
+-- Internal. One row per run of the two sides that the gd_a and gd_b settings name. A command that
+-- makes many comparisons at once shadows it with a temporary view that has more sides.
 --
 -- side: Number of the side.
 -- baseline: The side that this one is compared with. Null if it is a baseline itself.

@@ -22,7 +22,8 @@ held as (
     where set_apart is null and success_rate is not null
 ),
 
--- Groups queue from the most typical set of tasks to the least. Equal sets stand together.
+-- Order the groups from the most typical set of tasks to the least. Groups with the same set of
+-- tasks are adjacent.
 queue as (
     select
         domain,
@@ -35,7 +36,7 @@ queue as (
     group by domain, group_name
 ),
 
--- A task's reach is how many groups from the front of the queue all have it.
+-- A task's reach is the largest n for which the first n groups in that order all have the task.
 reaches as (
     select
         domain,
@@ -58,8 +59,9 @@ choices as (
     qualify tasks >= fewest_ranked_tasks()
 ),
 
--- Take the choice that compares the most results. Then give up a fifth of its tasks at most, to
--- let more groups in.
+-- Each reach is a choice of groups and of the tasks that they share. Find the one with the most
+-- groups times tasks, preferring two groups or more. Then allow any choice with at least four
+-- fifths as many tasks, to let more groups in.
 affordable as (
     select * from choices
     qualify 5 * tasks >= 4 * arg_max(tasks, (reach > 1, reach * tasks, tasks)) over (

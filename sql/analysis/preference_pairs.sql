@@ -1,5 +1,5 @@
--- One row per two trials of one task and gold in one group whose total_drift differs: data for
--- training on preferences. The rows grow with the square of a task's trials.
+-- One row per pair of trials that have the same group, task and gold and differ in total_drift:
+-- data for training on preferences. The rows grow with the square of a task's trials.
 --
 -- better_run_id: The run of the trial that drifts less.
 -- better_simulation_id: The trial that drifts less.

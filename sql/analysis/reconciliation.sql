@@ -1,15 +1,14 @@
 -- One row per group and domain, setting the official checks beside gd-sql's matching.
 --
 -- checks: Official action checks.
--- checks_reproduced: Those whose verdict gd-sql recomputes.
+-- checks_reproduced: Checks for which gd-sql reaches the official verdict.
 -- write_checks: Official checks of what tau2 counts as a write.
--- write_checks_reproduced: Those whose verdict gd-sql recomputes.
+-- write_checks_reproduced: Write checks for which gd-sql reaches the official verdict.
 -- official_write_matches: Write checks that the benchmark marks as matched, in scored simulations.
 -- aligned: Aligned writes. Differs from official_write_matches through repeats, dispatchers and
 --   the actor, and where simulations have no checks.
 -- db_checks: Scored retail, airline and banking simulations that have a database check.
--- db_checks_agreeing: Those that have no drift under the effective rule, with both actors,
---   exactly when the database matches.
+-- db_checks_agreeing: The db_checks that agree with the effective rule, as in database_agreement.
 create or replace view reconciliation as
 with per_simulation as (
     select

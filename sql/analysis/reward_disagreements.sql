@@ -1,4 +1,5 @@
--- One row per scored simulation whose reward and gold tell different stories.
+-- One row per scored simulation that succeeded with a total_drift above 0, or failed with a
+-- total_drift of 0.
 --
 -- disagreement: success_with_mismatch, or failure_without_mismatch.
 create or replace view reward_disagreements as

@@ -1,7 +1,7 @@
--- One row per group and domain, with its headline.
+-- One row per group and domain, with its success rate and mean scores.
 --
 -- scored: Simulations that get a score.
--- unscored: Simulations that get none. unscored_counts gives the reasons.
+-- unscored: Simulations that get no score. unscored_counts gives the reasons.
 -- successes: Simulations with a reward of 1.
 -- failures: Simulations with another reward.
 -- success_rate: successes / (successes + failures).

@@ -13,7 +13,8 @@ with writes as (
         tool,
         step,
         is_misaligned,
-        -- This difference stays the same along a run of like writes.
+        -- Gaps and islands: this difference is constant along consecutive writes that have the same
+        -- tool and the same is_misaligned.
         row_number() over (partition by simulation_key order by call_index)
         - row_number() over (partition by simulation_key, tool, is_misaligned order by call_index)
             as island

@@ -1,8 +1,8 @@
 -- One row per group and domain, with its place on the leaderboard. Each task weighs the same.
 --
 -- rank: Place in the domain, by success and then by total drift. Null if the group is set apart.
--- tasks: Tasks with a reward that the means are over.
--- shared_tasks: How many of them are among the domain's shared tasks.
+-- tasks: Number of tasks with a reward among those that the means are taken over.
+-- shared_tasks: How many of those tasks are among the domain's shared tasks.
 -- other_gold_tasks: Tasks whose gold differs from what the ranked groups have.
 -- success_rate: Mean of the tasks' success rates.
 -- total_drift: Mean of the tasks' total drift.

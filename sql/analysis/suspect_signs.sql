@@ -26,7 +26,8 @@ harmful as (
 ),
 
 scoped as (
-    -- A slip that the agent went on to mend says nothing against the gold.
+    -- Only if the gold write stays omitted: a mistake that the agent later corrected is no evidence
+    -- that the gold is wrong.
     select
         diffs.rule,
         diffs.actor,

@@ -2,11 +2,11 @@
 -- of the task shows in every run, so all the runs of a domain are pooled, whatever gd_by says.
 --
 -- group_name: "all runs", or the experiment where the domain is unknown.
--- suspicion: fails_every_trial or same_wrong_argument (in every trial of every run, of two or
---   more), needless_gold, success_with_mismatch (a success omits gold), or
+-- suspicion: fails_every_trial or same_wrong_argument (both must hold in every scored trial, and
+--   there must be at least two), needless_gold, success_with_mismatch (a success omits gold), or
 --   failure_without_mismatch (a failure that no cause explains).
 -- trials: Scored simulations of the task.
--- affected: Those that show the sign.
+-- affected: Scored simulations of the task that show the sign.
 -- tool: For same_wrong_argument, the tool.
 -- argument: For same_wrong_argument, the argument.
 -- persists: Whether the sign is also there under the effective rule with both actors. If not, it

@@ -1,5 +1,5 @@
 -- Internal. One row per experiment and task of a known domain, with the mean scores that the other
--- experiments have on that task. A copy of one of its own conversations is not another's.
+-- experiments have on that task. Their copies of this experiment's conversations are left out.
 --
 -- gd_mean: The other experiments' mean of gd_mean on the task.
 -- omission_rate: The other experiments' mean of omission_rate on the task.

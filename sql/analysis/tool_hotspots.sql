@@ -1,7 +1,7 @@
 -- One row per group, domain and write tool: hotspots with successes and failures side by side.
 --
 -- failures_affected: Failures with a misaligned write or an omission of the tool.
--- successes_affected: Such successes.
+-- successes_affected: Successes with a misaligned write or an omission of the tool.
 -- failure_writes: Writes of the tool in failures.
 -- failure_misaligned: Those that are misaligned.
 -- failure_omitted: Gold writes of the tool that failures omit.

@@ -6,9 +6,9 @@
 -- gold_index: The gold write that the call takes, or attempted, or else the nearest of its tool.
 -- wrong_arguments: The arguments that differ from that gold write, separated by commas.
 -- same_as_call: The call_index of the first identical write, if this one is a copy of it.
--- mistake: For wrong arguments: never_saw_it if a due value is in no earlier message,
---   miscalculated if no differing value is text, else picked_wrong. Null if only the order differs,
---   or nothing that matters.
+-- mistake: For wrong arguments: never_saw_it if a gold text value is in no earlier user message or
+--   tool result, miscalculated if no differing value is text, else picked_wrong. Null if the
+--   differences are only of order, or harmless.
 create or replace view write_verdicts as
 with writes as (
     select

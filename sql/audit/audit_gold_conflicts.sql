@@ -1,4 +1,5 @@
--- One row per simulation whose checks hold other gold than its task does. The checks are used.
+-- One row per simulation whose checks and task list different gold. Scoring uses that of the
+-- checks.
 --
 -- detail: What is wrong, in words.
 create or replace view audit_gold_conflicts as

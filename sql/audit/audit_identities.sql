@@ -1,4 +1,5 @@
--- One row per broken identity. The counts are redone from the matches, so any row is a fault.
+-- One row per simulation whose counts do not add up, such as aligned + misaligned = writes, or in
+-- which a call or gold write is matched twice. Any row is a fault in gd-sql.
 --
 -- detail: What is wrong, in words.
 create or replace view audit_identities as

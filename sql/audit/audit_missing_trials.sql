@@ -1,4 +1,5 @@
--- One row per task of a run with fewer trials than num_trials, or else than the most observed.
+-- One row per task of a run that has fewer trials than expected: the run's num_trials, or if that
+-- is unknown, the most that any of its tasks has.
 --
 -- missing_trials: How many trials are missing.
 -- detail: What is wrong, in words.

@@ -1,4 +1,5 @@
--- One row per official check whose verdict the transcript does not give.
+-- One row per official action check whose verdict differs from the one recomputed from the
+-- transcript.
 --
 -- detail: What is wrong, in words.
 create or replace view audit_unreproduced_checks as

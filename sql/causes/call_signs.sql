@@ -1,6 +1,7 @@
--- Internal. One row per simulation, with what the causes ask of its calls.
+-- Internal. One row per simulation, with the facts about its calls that the causes need.
 --
--- handed_off_at: The message in which the agent first passed the user to a human, if gold does not.
+-- handed_off_at: The message in which the agent first transferred the user to a human. Null if the
+--   gold has such a transfer too.
 -- unmade_reads: The gold reads behind a dispatcher that have no accepted call.
 create or replace view call_signs as
 with calls as not materialized (

@@ -1,12 +1,13 @@
--- Internal. One row per single value of a failed write, or of its gold, that the other side does
--- not hold at the same place.
+-- Internal. One row per leaf (a single value, at any depth) of a misaligned or rejected write, or
+-- of its paired gold write, that the other side does not hold at the same place.
 --
 -- side: sent if the call holds the value, due if the gold does.
 -- leaf: The value's place, such as passengers[1].dob. Lists count from 0.
 -- path: The value's place without list positions, such as passengers[].dob.
 -- leaf_order: Sorts the values of one argument as they are written.
 -- json_value: The value as JSON.
--- is_left_over: Whether the other side also lacks it at every other position of its lists.
+-- is_left_over: Whether the value is missing from the other side, and has not just moved to another
+--   position in a list.
 -- kind: wrong_arguments if a gold write of the tool was still free, else outside_gold.
 create or replace view differing_leaves as
 with distinct_diffs as (
@@ -71,7 +72,8 @@ placed as (
     from leaves
 ),
 
--- A field that the database ignores is harmless, unless it may be a misspelling of one that is due.
+-- A field that the database ignores is harmless, unless the same list element lacks a field that
+-- the gold has. It may then be a misspelling of that field.
 misplaced as (
     select
         *,
@@ -81,7 +83,8 @@ misplaced as (
     qualify gd_rule() = 'exact' or not is_ignored
 ),
 
--- The nth time that one side holds a value is left over unless the other holds it n times too.
+-- Equal values are paired off between the sides, first with first and so on. A value with no
+-- partner is left over.
 numbered as (
     select
         *,

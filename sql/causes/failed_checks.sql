@@ -1,5 +1,6 @@
--- One row per check of the benchmark's that counts toward the reward and that a failure did not
--- meet. A kind that failed has one row with no subject if the file names none.
+-- One row per failed simulation and benchmark check that it did not meet, among the checks that
+-- count toward the reward. If the file says that a kind of check failed but not which one, that
+-- kind has one row with a null subject.
 --
 -- kind: DB, ACTION, ENV_ASSERTION, COMMUNICATE or NL_ASSERTION. DB if the file names no other.
 -- subject: The fact to be said, the assertion, or the name of the action.

@@ -2,7 +2,7 @@
 --
 -- is_state_failed: Whether it failed DB, ENV_ASSERTION or ACTION.
 -- is_reordered: Whether the agent's writes differ from gold only in the order of lists.
--- missed_actions: The actions whose official check failed, if those count.
+-- missed_actions: The actions whose official check failed, if ACTION is among the failed kinds.
 -- unsaid_facts: The facts that were not said, each in quotes.
 -- untrue_assertions: The language assertions that were not met.
 create or replace view failure_facts as

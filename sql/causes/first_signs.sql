@@ -1,4 +1,5 @@
--- Internal. One row per failure, with its cause alone, which is much quicker than with its detail.
+-- Internal. One row per failure, with its cause but no detail. It is much quicker to compute than
+-- failure_causes.
 create or replace view first_signs as
 select
     simulation_key,

@@ -1,4 +1,5 @@
--- One row per single value in which a failed write differs from the gold write paired with it.
+-- One row per single value in which a misaligned or rejected write differs from the gold write
+-- paired with it.
 --
 -- path: The value's place, such as passengers[1].dob. Lists count from 0.
 -- call_origin: Where the call's value came from: user, tool, not_found or computed.

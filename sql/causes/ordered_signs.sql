@@ -1,4 +1,5 @@
--- Internal. One row per failure and sign that applies to it. It says when each applies.
+-- Internal. One row per failure and sign that applies to it. The condition for each sign is defined
+-- here.
 --
 -- precedence: Place of the sign among those of its failure, from 1. The first is the cause.
 -- detail: What the cause concerns: the tool and arguments, the limit, the fact or the assertion.

@@ -1,5 +1,6 @@
 -- Internal. One row per simulation in which the agent's misaligned writes equal its omitted gold
--- writes once every list is sorted. Lists that any equivalence pairs stay in their pairs.
+-- writes once every list is sorted. Two lists that an equivalence pairs, for either benchmark, are
+-- sorted together.
 create or replace view reordered_writes as
 with unmatched as (
     select

@@ -1,4 +1,5 @@
--- Internal. One row per failure that has messages, with what the causes ask of their text.
+-- Internal. One row per failure that has messages, with the facts about their text that the causes
+-- need.
 --
 -- last_at: The last message.
 -- agents_last_at: The agent's last message.

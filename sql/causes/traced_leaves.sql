@@ -1,7 +1,8 @@
 -- Internal. One row per row of differing_leaves, with where its value came from.
 --
 -- value: The value as text.
--- is_wrong_value: Whether it is a value that matters, of a write with wrong arguments.
+-- is_wrong_value: Whether the write is of kind wrong_arguments, and the value is left over and not
+--   harmless.
 -- origin: For text, user or tool by the first earlier message that holds it, or else not_found.
 --   Any other value is computed.
 -- origin_index: The message that the value came from.

@@ -1,5 +1,5 @@
--- Internal. One row per simulation whose writes went wrong under the effective rule, with what the
--- causes ask about them. A list of tools is text, separated by commas.
+-- Internal. One row per simulation whose writes went wrong under the effective rule, with the facts
+-- about them that the causes need. A list of tools is text, separated by commas.
 --
 -- misaligned_at: The message of the agent's first misaligned write.
 -- unwanted_tools: The tools of which the agent has more misaligned writes than omissions.

@@ -1,5 +1,6 @@
--- One row per simulation that its group counts: simulation_scores less the earlier copies. Take
--- averages over this, so that a run and its regraded copy are not twice the evidence.
+-- One row per simulation that its group counts: simulation_scores without the rows where
+-- is_earlier_copy is true. Take averages over this, so that a conversation which is in both a run
+-- and its regraded copy counts once.
 create or replace view pooled_scores as
 select * from simulation_scores
 where not is_earlier_copy;

@@ -1,7 +1,7 @@
 -- One row per scored simulation, in the cross-task order of its experiment and trial.
 --
 -- place: Place in the sequence, from 1: by start time, then by position in the file.
--- rolling_omission_rate: omitted / gold_writes over the last H simulations.
+-- rolling_omission_rate: omitted / gold_writes over the last gd_window simulations.
 create or replace view sequence_simulations as
 with members as (
     select

@@ -1,5 +1,5 @@
--- What the facts mean: which result answers each call, whether it was rejected, and its turn.
--- This runs on the staged rows at load, and on the stored ones when a rule has changed.
+-- Works out which result answers each call, whether the call was rejected, and its turn. This runs
+-- on the staged rows at load, and on the stored ones when a rule has changed.
 
 -- A rejection starts with a known prefix, or is a JSON object that opens with a text-valued error.
 set variable rejection_pattern = (

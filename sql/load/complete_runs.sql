@@ -9,7 +9,8 @@ inner join placed using (run_id, task_id)
 where placed.takes_task_gold
 order by placed.simulation_key, task_actions.gold_index;
 
--- A check states the type of the name that was called, so a dispatcher's types no inner tool.
+-- A check states the type of the name that was called. A check on a dispatcher therefore gives no
+-- type to the tool inside it.
 insert into run_tools by name
 with used as (
     select

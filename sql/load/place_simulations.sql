@@ -1,5 +1,5 @@
--- Gives each staged simulation that is to be loaded its run, key and unique id, and what it takes
--- from its task.
+-- Gives each staged simulation that is to be loaded its run, key and unique id. One that lacks gold
+-- or a count of preloaded messages takes its task's.
 create or replace temp table placed as
 with named as (
     select

@@ -1,4 +1,4 @@
--- Writes what call_meanings.sql worked out to the stored rows that say otherwise.
+-- Updates the stored rows that differ from what call_meanings.sql worked out.
 update tool_calls set
     turn = meant.turn,
     result_index = meant.result_index,

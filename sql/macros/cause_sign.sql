@@ -1,4 +1,4 @@
--- A sign of failure if it applies, and otherwise null.
+-- A struct that describes one sign of failure, or null if the sign does not apply.
 create or replace macro cause_sign(cause, applies, detail, turning_point) as
 case
     when applies

@@ -1,4 +1,5 @@
--- A relation with the columns pool and simulation_key, with each conversation once in each pool.
+-- The rows of `members`, with each conversation kept once in each pool. `members` names a relation
+-- with the columns pool and simulation_key. A pool is any set of rows that are counted together.
 create or replace macro counted_once(members) as table
     select everyone.*
     from query_table(members) as everyone

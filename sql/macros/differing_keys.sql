@@ -1,4 +1,4 @@
--- Those of the keys on which two argument maps differ. A null value differs from an absent one.
+-- The compared_keys on which two argument maps differ. A null value differs from an absent one.
 create or replace macro differing_keys(call_map, gold_map, compared_keys) as
 list_filter(
     compared_keys,

@@ -1,5 +1,6 @@
--- Of a relation with the columns pool and simulation_key, the members whose conversation a run that
--- was ingested later also brings to the pool. Two different stated models share no conversation.
+-- The rows of `members` whose conversation is also in the same pool from a run ingested later.
+-- `members` names a relation with the columns pool and simulation_key. Runs that state different
+-- agent models never share a conversation, and a run that states none can share with any.
 create or replace macro earlier_copies_in(members) as table
     select
         pooled.pool,

@@ -1,5 +1,6 @@
--- Whether two JSON texts hold values of different types, or the same but for quotes.
+-- Whether two JSON texts hold values of different types, or differ only in quotes, as ["1"] and [1]
+-- do.
 create or replace macro is_other_type(a, b) as
--- A value's first character gives its type. All that start a number or a truth value count as one.
+-- A value's first character gives its type. Numbers and booleans count as one type.
 regexp_extract(a, '^["\[{n]') != regexp_extract(b, '^["\[{n]')
 or replace(a, '"', '') = replace(b, '"', '');

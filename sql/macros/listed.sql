@@ -1,3 +1,3 @@
--- Names as text: each once, in order, separated by commas.
+-- A list of names as one text: distinct, sorted and separated by commas.
 create or replace macro listed(names) as
 list_aggregate(list_sort(list_distinct(names)), 'string_agg', ', ');

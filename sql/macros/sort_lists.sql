@@ -1,4 +1,6 @@
--- An argument map in which each named list is ordered by the pairs of two lists of equal length.
+-- An argument map with some of its lists sorted. sorted_with maps an argument to two list
+-- arguments, whose elements are zipped into its sort keys, so that paired lists move together. A
+-- list that is sorted alone names itself twice. Lists of unequal length are left as they are.
 create or replace macro sort_lists(args, sorted_with) as
 case
     when sorted_with is null then args

@@ -1,4 +1,5 @@
--- Each list of candidates in turn takes its first that is not yet taken, or 0 if none is left.
+-- Greedy assignment. Goes through the lists in order, and gives each its first candidate that no
+-- earlier list took, or 0 if none is left. Returns one choice per list.
 create or replace macro take_in_turn(candidate_lists) as
 list_reduce( -- noqa: PRS
     candidate_lists,

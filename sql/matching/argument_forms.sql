@@ -1,12 +1,14 @@
--- Internal. One row per distinct tool and arguments of a write, normalised for each rule. Trials
--- and loops repeat their arguments, and parsing is the main cost of matching.
+-- Internal. One row per form: a distinct tool and arguments of a write, normalised for each rule.
+-- Parsing is the main cost of matching, and trials and loops repeat their arguments, so each form
+-- is parsed once.
 --
 -- whole_map: Each argument's JSON text, with equal values spelled alike.
 -- exact_form: A digest of each argument.
 -- unsorted_map: The arguments under the effective rule, before any list is sorted.
--- unsorted_form: A digest of each of those.
+-- unsorted_form: A digest of each argument in unsorted_map.
 -- effective_form: A digest of each argument under the effective rule.
--- pieces: Digests of the first values, however deep, to tell which of two wrong forms is closer.
+-- pieces: Digests of the values, at any depth, in the first 10,000 characters of the arguments.
+--   They tell which of two wrong calls is closer to the gold.
 create or replace view argument_forms as
 with distinct_arguments as (
     select

@@ -1,8 +1,9 @@
 -- Internal. One row per argument of each distinct way in which a write is written.
 --
--- value: The value as JSON. A very long one is cut, since it is repeated in each diff against it.
+-- value: The value as JSON. One of over 50,000 bytes is cut, since every diff against it holds a
+--   copy.
 -- exact_elements: For a list, a digest of its elements in any order.
--- effective_elements: The same, once the effective rule has cut them down.
+-- effective_elements: The same, after the effective rule has dropped the fields that it ignores.
 create or replace view argument_values as
 with spellings as (
     select
@@ -22,7 +23,7 @@ entries as (
     from spellings
 ),
 
--- A form is joined to its values one by one, or each would carry all the others.
+-- One row per argument, so that the join below does not copy a form's whole map to each argument.
 list_digests as (
     select
         form_key,

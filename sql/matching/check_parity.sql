@@ -1,10 +1,11 @@
--- One row per official action check, recomputed from the transcript. No setting changes it.
+-- One row per official action check, recomputed from the transcript. The rule and actor do not
+-- change it.
 --
 -- recomputed_match: Whether any call, by anyone, passes the official comparison on raw arguments.
 -- is_reproduced: Whether the recomputed verdict is the official one.
 -- is_write_check: Whether tau2 counts the action as a write, as it does every dispatcher.
 create or replace view check_parity as
--- Arguments can be large, so a pair holds only their hashes.
+-- Arguments can be large, so calls are joined to gold actions with only a hash of their arguments.
 with texts as not materialized (
     select
         simulation_key,
@@ -40,7 +41,8 @@ gold as (
     where gold_index is not null
 ),
 
--- Equal text passes whatever keys are compared, which spares parsing most arguments.
+-- A call with the same text as the gold passes whichever keys are compared. Only gold with no such
+-- call is compared key by key, so most arguments are never parsed.
 comparisons as (
     select
         gold.compare_args,

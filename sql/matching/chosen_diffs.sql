@@ -1,4 +1,5 @@
--- Internal. One row per argument to blame under the chosen settings, with its value on each side.
+-- Internal. One row per row of scoped_blame under the chosen rule and actor, with the values of the
+-- argument in the call and in the gold.
 --
 -- difference: missing, extra, type, order or value.
 -- call_value: The call's value as JSON. Null if it has none.

@@ -1,4 +1,5 @@
--- Internal. One row per simulation that its group leaves out, for a later copy of the conversation.
+-- Internal. One row per simulation that its group leaves out, because a run of the group that was
+-- ingested later holds the same conversation.
 create or replace view earlier_copies as
 with members as (
     select

@@ -2,7 +2,8 @@
 --
 -- group_name: The experiment, the run, the model or "all runs", as the gd_by setting says. A
 --   model's name is followed by "(solo)" or "(shown the gold)" for such runs.
--- task_key: Identifies the task across runs of its domain. Its trials are not independent.
+-- task_key: Identifies the task across the runs of its domain. Intervals resample by this key,
+--   since the trials of a task are not independent.
 -- is_success: Whether the reward is within 1e-6 of 1. Null if there is no reward.
 -- outcome: success, failure or no_reward.
 create or replace view included_simulations as

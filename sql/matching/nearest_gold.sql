@@ -1,4 +1,5 @@
--- Internal. One row per failed write call whose tool has gold, with the gold write paired with it.
+-- Internal. One row per row of scoped_pairings under the chosen rule and actor: a misaligned or
+-- rejected write call, with the gold write that it is paired with.
 --
 -- kind: Why the call takes no gold write, as in write_verdicts.
 create or replace view nearest_gold as

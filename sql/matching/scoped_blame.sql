@@ -1,11 +1,11 @@
--- Internal. One row per scope and argument to blame for a write's difference from its paired gold.
--- A call that goes through another dispatcher than the gold, or none, differs in "(dispatcher)".
+-- Internal. One row per scope, write call and argument in which the call differs from its paired
+-- gold write. If the two do not go through the same dispatcher, the argument is "(dispatcher)".
 --
 -- is_compared: False for a missing argument that the exact rule overlooks.
 -- is_harmless: Whether the effective rule overlooks the difference.
 -- kind: wrong_arguments if a gold write of the tool was still free, else outside_gold.
 create or replace view scoped_blame as
--- Trials and loops repeat a pair of arguments, which is blamed only once.
+-- Trials and loops repeat the same call against the same gold, so each such pair is compared once.
 with distinct_pairs as (
     select
         pairings.rule,
@@ -59,7 +59,8 @@ unequal as (
     inner join forms as due on distinct_pairs.gold_key = due.form_key
 ),
 
--- Sorting by a wrong list also moves its partner, which is no fault of the partner's.
+-- Paired lists are sorted together, so a wrong value in one can reorder the other, which is right.
+-- So blame the arguments that differ both before and after sorting, if there are any.
 at_fault as (
     select
         *,

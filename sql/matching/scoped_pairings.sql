@@ -1,10 +1,13 @@
--- Internal. One row per scope and failed write call whose tool has gold, with the one gold write
--- that it is held against: the omitted one that it attempted, or else the nearest.
+-- Internal. One row per scope and misaligned or rejected write call whose tool has gold, with the
+-- gold write that it is compared with: the omitted one that it attempted, or else the nearest.
 --
--- is_attempt: Whether the call accounts for the omission of that gold write. Each accounts for one.
--- kind: repeat, wrong_arguments or outside_gold. Null for a right call that was left out.
+-- is_attempt: Whether the call counts as the attempt at that omitted gold write. A call attempts at
+--   most one, and a gold write has at most one attempt.
+-- kind: repeat, wrong_arguments or outside_gold. Null for a call that matches gold but that the
+--   effective rule leaves out as rejected.
 create or replace view scoped_pairings as
--- Unnested rows count as few, so DuckDB holds these in memory for the joins, and not the pairs.
+-- Packing the matches into a list and unnesting it makes DuckDB's planner estimate few rows. It
+-- then builds the joins' hash tables from the matches, and not from the far larger write_pairs.
 with matches as (
     select unnest(list(scoped_matches), recursive := true) from scoped_matches -- noqa: AL03
 ),

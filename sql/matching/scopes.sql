@@ -1,5 +1,6 @@
--- Internal. One row per rule and actor under which writes are matched. Causes and the database
--- check need the effective rule whatever the settings, so the views named scoped_* hold all three.
+-- Internal. One row per scope: a rule and an actor under which writes are matched. The scopes are
+-- the exact rule with the chosen actor, and the effective rule with each actor, which causes and
+-- the database check need whatever the settings. The views named scoped_* hold rows for all three.
 --
 -- rule: exact or effective.
 -- actor: agent or both.

@@ -2,7 +2,8 @@
 --
 -- ingest_order: Rises with the time at which the run was ingested.
 create or replace view shared_conversations as
--- With no transcript, id or time, failures to start look alike in any run.
+-- Simulations that failed to start can have no transcript, id or start time. They would look alike
+-- in every run, so they are never taken for copies.
 with known as (
     select
         simulation_key,

@@ -2,7 +2,8 @@
 --
 -- writes: Write calls that the rule counts.
 -- gold_writes: Gold writes due from the actor.
--- never_attempted: Omitted gold writes beyond the failed attempts at their tool.
+-- never_attempted: Omitted gold writes that were never attempted: per tool, the omissions less the
+--   misaligned or rejected calls, and at least 0.
 create or replace view tool_demand as
 select
     simulation_key,

@@ -3,7 +3,7 @@
 -- ignored: The arguments that are never compared.
 -- defaults: For each argument, the value that counts as its absence, spelled as arguments are.
 -- kept_fields: For each argument, the fields that its elements are cut down to.
--- sorted_with: For each argument, the two lists whose pairs give its order.
+-- sorted_with: For each list argument, the two lists that give its sort keys. See sort_lists.
 create or replace view tool_equivalences as
 with per_argument as (
     select

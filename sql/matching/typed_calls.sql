@@ -1,4 +1,5 @@
--- Internal. One row per call that is not preloaded, with what the settings make of it.
+-- Internal. One row per call that is not preloaded, with its type and whether the settings count
+-- it.
 --
 -- is_write: Whether the tool's type is write.
 -- is_actors: Whether it belongs to the actor being scored.

@@ -41,7 +41,8 @@ with actions as (
         false as is_rejected,
         name,
         inner_arguments is not null as is_dispatched,
-        -- A dispatcher's inner arguments are one value of the outer call, so they go together.
+        -- A dispatcher's inner arguments are one value of the outer call, so either all of them are
+        -- compared or none is.
         case
             when not is_dispatched then compare_args
             when not list_contains(compare_args, 'arguments') then []

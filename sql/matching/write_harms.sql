@@ -1,4 +1,4 @@
--- Internal. One row per misaligned write, with what it did.
+-- Internal. One row per misaligned write, with its effect on the database.
 --
 -- harm: For a misaligned write: rejected, harmless if the effective rule aligns it, else harmful.
 create or replace view write_harms as

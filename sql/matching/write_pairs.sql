@@ -2,14 +2,15 @@
 --
 -- is_agents: Whether both are the agent's.
 -- is_exact_match: Whether the call passes the official comparison.
--- is_effective_match: Whether it passes that of the effective rule, were it not rejected.
--- distance: How far apart the two are: arguments that differ, then values inside them.
+-- is_effective_match: Whether it passes the effective rule's comparison, even if it was rejected.
+-- distance: How far apart the two are: a million for each argument that differs, and 1 for each
+--   value inside the arguments that does.
 create or replace view write_pairs as
 with actions as (
     select * exclude (arguments, comparable) from write_actions
 ),
 
--- Trials and loops make the same comparison many times, which is done only once.
+-- Trials and loops repeat the same comparison, so equal ones are grouped and made once.
 comparisons as (
     select
         calls.tool,
@@ -57,7 +58,8 @@ compared as materialized (
         end as is_exact_match,
         is_same_name and case
             when compared_keys is null then made.effective_digests = due.effective_digests
-            -- Sorting by a partner that is not compared must not part two equal lists.
+            -- An exact match stays a match, even if sorting by a paired list that is not compared
+            -- would put the compared list in another order.
             when is_exact_match then true
             else differing_keys(made.effective_form, due.effective_form, compared_keys) = []
         end as is_effective_match,

@@ -26,10 +26,10 @@ where
     messages.simulation_key = tool_calls.simulation_key
     and messages.message_index = tool_calls.result_index;
 
--- Installing makes this anew and fills it.
+-- The install that follows creates this table again and fills it.
 drop table built_in_equivalences;
 
--- A check cannot be altered, and this table's checks now allow two more kinds.
+-- DuckDB cannot alter a check constraint, and format 2 allows two more kinds, so rebuild the table.
 create temp table former_equivalences as select * from user_equivalences;
 drop table user_equivalences;
 create table user_equivalences (

@@ -1,4 +1,5 @@
--- One row per official action check. Its action is the row of gold_actions with its gold_index.
+-- One row per official action check. The action that it checks is the row of gold_actions with the
+-- same simulation_key and gold_index.
 --
 -- official_match: The benchmark's verdict: whether some call matched the action.
 -- action_reward: The reward that the benchmark gave for the action.

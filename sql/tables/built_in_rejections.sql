@@ -1,4 +1,4 @@
--- One row per way in which tau2-bench's tools say that a call failed.
+-- One row per prefix with which tau2-bench's tools report that a call failed.
 --
 -- prefix: A call is rejected if its result starts with this text, in this letter case.
 create table if not exists built_in_rejections (

@@ -10,10 +10,10 @@
 -- stated_domain: The domain as the file names it, which `gd-sql rename` does not change.
 -- agent_model: The agent's language model.
 -- agent_implementation: The agent's class in tau2, such as llm_agent.
--- agent_llm_args: The agent's sampling settings. Only known harmless fields are kept.
+-- agent_llm_args: The agent's sampling settings. Other fields could hold a key, and are dropped.
 -- user_model: The simulated user's language model.
 -- user_implementation: The simulated user's class in tau2.
--- user_llm_args: The simulated user's sampling settings. Only known harmless fields are kept.
+-- user_llm_args: The simulated user's sampling settings, filtered like agent_llm_args.
 -- is_solo: Whether the agent ran with no user (dummy_user), so that all gold is the agent's.
 -- num_trials: Trials per task that the run was set to make.
 -- max_steps: The run's limit on steps per simulation.
@@ -30,10 +30,11 @@
 -- header_hash: Hash of the timestamp, domain, models, settings, policy and tasks.
 -- ingested_at: When the run was added or last replaced, in UTC.
 -- retrieval_variant: How the agent searches the knowledge base, in domains that have one.
--- reader_version: Version of the reader that read the run. Null if format 1 stored it.
+-- reader_version: Version of the reader that read the run. Null if gd-sql 0.1 stored the run and it
+--   has not been read again.
 -- was_shown_gold: Whether the agent was given the gold actions (llm_agent_gt).
--- source_xxh128: XXH128 of the source file. For a folder, of its files' digests in order, as one
---   text. Null if format 1 stored it.
+-- source_xxh128: XXH128 of the source file. For a folder, XXH128 of its files' digests, joined in
+--   order. Null if gd-sql 0.1 stored the run and it has not been read again.
 create table if not exists runs (
     run_id varchar not null,
     run_name varchar not null,

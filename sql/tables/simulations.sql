@@ -23,7 +23,8 @@
 -- reward_basis: The kinds of check that make up the reward, such as DB and COMMUNICATE.
 -- reward_breakdown: The reward of each kind of check, as a JSON object.
 -- preloaded_messages: How many of its first messages are its task's message history.
--- grading_hash: Hash of content_hash and every other grade. Null if format 1 stored it.
+-- grading_hash: Hash of content_hash and the benchmark's other grades. Null if gd-sql 0.1 stored
+--   the run and it has not been read again.
 create table if not exists simulations (
     simulation_key bigint not null,
     run_id varchar not null,

@@ -9,13 +9,14 @@
 -- is_rejected: Whether the result is flagged as an error, is a JSON object that opens with a
 --   text-valued "error", or starts with a prefix in built_in_rejections or user_rejections.
 -- name: The name that was called, which may be a dispatcher's.
--- tool: The tool: the name, or the tool inside a dispatcher.
+-- tool: Name of the tool. For a call through a dispatcher, that of the tool inside.
 -- arguments: The arguments as written, with keys sorted.
 -- canonical_arguments: The arguments with equal values spelled alike (33.0 as 33, true as 1). Null
 --   if that changes nothing.
 -- inner_arguments: For a dispatcher, the parsed arguments of the tool inside. Otherwise null.
 -- canonical_inner_arguments: The canonical form of inner_arguments. Null if it is the same.
--- is_unreadable: Whether the arguments are no JSON object. A dispatcher's inner text may be.
+-- is_unreadable: Whether the arguments are not a JSON object. For a dispatcher, only the outer
+--   arguments are tested.
 create table if not exists tool_calls ( -- noqa: PRS
     simulation_key bigint not null,
     run_id varchar not null,

@@ -1,4 +1,4 @@
--- One row per way of saying that a call failed that the user has added for a custom domain.
+-- One row per prefix that the user has added to mark a result as a rejected call.
 create table if not exists user_rejections (
     prefix varchar not null
 );
