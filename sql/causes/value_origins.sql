@@ -4,8 +4,8 @@
 -- message_index: The first earlier user message or tool result that holds the value.
 -- path: The value's place without list positions, such as passengers[].dob.
 -- value: The value as text.
--- origin: For text, user or tool, by the first earlier message that holds it, or else not_found.
---   For any other value, computed.
+-- origin: A text value has the origin user or tool, by the first earlier message that holds it, or
+--   else not_found. Any other value has the origin computed.
 create or replace view value_origins as
 select
     sims.simulation_key,

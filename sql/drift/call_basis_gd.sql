@@ -1,7 +1,6 @@
 -- Internal. One row per simulation with a counted call: its gd_mean under the calls basis.
 --
 -- calls: Tool calls.
--- gd_mean: Mean of the simulation's GD under the calls basis, whatever gd_basis says.
 create or replace view call_basis_gd as
 with steps as (
     select

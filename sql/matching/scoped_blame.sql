@@ -59,8 +59,8 @@ unequal as (
     inner join forms as due on distinct_pairs.gold_key = due.form_key
 ),
 
--- Paired lists are sorted together, so a wrong value in one can reorder the other, which is right.
--- So blame the arguments that differ both before and after sorting, if there are any.
+-- Paired lists are sorted together, so a wrong value in one list can reorder a correct partner.
+-- Blame therefore goes to the arguments that differ both before and after sorting, if any do.
 at_fault as (
     select
         *,
