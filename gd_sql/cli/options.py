@@ -51,7 +51,9 @@ _SELECTION: Group = {
     "domains": _selector("--domain", "Only this domain."),
 }
 _FORMULA: Group = {
-    "rule": _option(Rule, "--rule", "Settings", "Default: exact; summary and stats show both."),
+    "rule": _option(
+        Rule, "--rule", "Settings", "Default: exact. summary, stats and dynamics show both."
+    ),
     "basis": _option(Basis, "--basis", "Settings", "What a step is. Default: writes."),
     "window": _option(int, "--window", "Settings", "Steps in a window. Default: 10.", min=1),
     "actor": _option(Actor, "--actor", "Settings", "Whose calls to score. Default: agent."),

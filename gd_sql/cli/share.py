@@ -43,7 +43,9 @@ def figures(
     ] = None,
     simulation: Annotated[
         str | None,
-        typer.Option(help="The specimen to draw, as in `show`. Default: one that turns."),
+        typer.Option(
+            help="The conversation to draw, as in `show`. Default: a failure that starts well."
+        ),
     ] = None,
     bare: Annotated[
         bool,

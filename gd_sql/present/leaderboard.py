@@ -22,8 +22,9 @@ _BRIEF_OVERVIEW_ROWS = 12
 _BRIEF_ROWS = 18
 _BRIEF_ROWS_OF_ONE_DOMAIN = 36
 _LEGEND = (
-    "Percentages, with 95% intervals where enough tasks vary. Success is better high, and the rest "
-    "low. + is the best, and ~ cannot be told from it (paired by task, with Holm's correction)."
+    "Percentages in which each task weighs the same, with 95% intervals where enough tasks vary. "
+    "Success is better high, and the rest low. + is the best, and ~ cannot be told from it (paired "
+    "by task, with Holm's correction)."
 )
 _SET_APART = (
     "A group with no rank is set apart, and its numbers are on its own tasks. "
