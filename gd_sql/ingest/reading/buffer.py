@@ -10,6 +10,8 @@ from gd_sql.ingest.limits import Unreadable, too_large
 from gd_sql.ingest.reading import files
 
 MARGIN_BYTES = 96 * 2**10
+_MOST_MARGIN_BYTES = 4 * 2**20
+_MARGINS_IN_A_BLOCK = 4
 
 _NOT_SPACE = re.compile(rb"[^ \t\r\n]")
 
@@ -24,6 +26,7 @@ class Buffer:
         self._data_offset = start
         self._at = 0
         self._is_drained = False
+        self._margin, self._block = MARGIN_BYTES, files.BLOCK_BYTES
         self._read_more()
         if start == 0 and self._data.startswith(codecs.BOM_UTF8, self._at):
             self._at += len(codecs.BOM_UTF8)
@@ -44,6 +47,11 @@ class Buffer:
         self._at = found.start()
         return found[0]
 
+    def _expect(self, size: int) -> None:
+        """Read so far ahead that the margin holds the start of a record, if they have this size."""
+        if (margin := min(size + size // 4, _MOST_MARGIN_BYTES)) > self._margin:
+            self._margin, self._block = margin, _MARGINS_IN_A_BLOCK * margin
+
     def _rest(self) -> memoryview:
         return memoryview(self._data)[self._at :]
 
@@ -56,7 +64,7 @@ class Buffer:
     def _read_more(self) -> None:
         rest = self._rest()
         to_stop = max(self._stop - self.offset - len(rest), 0)
-        wanted = max(min(files.BLOCK_BYTES, to_stop + MARGIN_BYTES), len(rest))
+        wanted = max(min(self._block, to_stop + self._margin), len(rest))
         wanted = min(wanted, max(limits.MAX_VALUE_BYTES - len(rest), 0) + MARGIN_BYTES)
         # The spare byte lets a list's elements be put in brackets where they lie.
         blocks: list[bytes | memoryview] = [b" ", rest]

@@ -10,7 +10,7 @@ import msgspec
 from gd_sql.ingest import limits
 from gd_sql.ingest.formats.values import decode, decoder
 from gd_sql.ingest.limits import Unreadable, too_large
-from gd_sql.ingest.reading import buffer, files
+from gd_sql.ingest.reading import buffer
 from gd_sql.ingest.reading.value_end import CUT_SHORT, value_length
 
 _BETWEEN_OBJECTS = re.compile(rb"\}\s*(,)\s*\{")
@@ -104,6 +104,7 @@ class JsonStream(buffer.Buffer):
     def _decode_one(self, kind: type[Any]) -> Any:
         start = self.offset
         text = self.value()
+        self._expect(len(text))
         try:
             return decode(text, kind)
         except Unreadable as fault:
@@ -114,16 +115,16 @@ class JsonStream(buffer.Buffer):
 
         The cut is a guess. It is safe: starting at a true element, only a true cut parses.
         """
-        if len(self._data) - self._at < 2 * buffer.MARGIN_BYTES and not self._is_drained:
+        if len(self._data) - self._at < 2 * self._margin and not self._is_drained:
             self._read_more()
-        if len(self._data) - self._at > 8 * files.BLOCK_BYTES:
+        if len(self._data) - self._at > min(8 * self._block, limits.MAX_VALUE_BYTES):
             return []  # It grew for a huge element. One by one, each is held to the limit.
         stop = self._stop - self._data_offset
         if self._is_drained and stop >= len(self._data) and not self._has_guessed_the_end:
             self._has_guessed_the_end = True
             if found_all := self._decode_up_to(self._data.rfind(b"]"), kind):
                 return found_all
-        target = min(len(self._data) - buffer.MARGIN_BYTES, stop - 1)
+        target = min(len(self._data) - self._margin, stop - 1)
         if self.offset < self._guess_after or target <= self._at:
             return []
         found = self._guess_boundary(target, keys)
