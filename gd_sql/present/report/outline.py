@@ -65,7 +65,9 @@ def _on_conversations(
         if explorer:
             explorer.gather(session)
             rendering.prepare()
-    return sections
+    # These are about groups too, but this thread would otherwise be done first.
+    with session.using(by=_grouping_of_details(session)):
+        return [*sections, details.distribution(session), details.omissions(session, evidence)]
 
 
 def _on_groups(session: Session, evidence: Evidence, baseline: str | None) -> list[Section]:
@@ -85,8 +87,6 @@ def _on_groups(session: Session, evidence: Evidence, baseline: str | None) -> li
         sections += [
             validity.validity(session, evidence, auc),
             details.reconciliation(agreement),
-            details.distribution(session),
-            details.omissions(session, evidence),
             details.sensitivity(session),
         ]
     trusted.panels += [flag, validity.under_the_other_rule(session, evidence, headline, agreement)]
