@@ -1,5 +1,6 @@
 """The errors that gd-sql reports to its user as one short message."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 
@@ -29,3 +30,8 @@ class WarehouseError(GdSqlError):
 
 class QueryError(GdSqlError):
     """A query, a setting or a selection is wrong."""
+
+
+def not_one_of(value: str, choices: Sequence[str]) -> str | None:
+    """The end of a message that refuses `value`, or None if it is among the choices."""
+    return None if value in choices else f"{value!r}, is not one of: {', '.join(choices)}"

@@ -16,7 +16,7 @@ _LIBRARY_SETTINGS = {
 
 
 def trim_start_up(command: str | None) -> None:
-    # What is imported lives to the end, so the collector need not go over it again and again.
+    # Most objects come from imports and live to the end, so collecting often would free little.
     gc.set_threshold(200_000)
     for name, value in _LIBRARY_SETTINGS.items():
         os.environ.setdefault(name, value)

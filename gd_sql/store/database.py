@@ -101,8 +101,8 @@ def reading(path: Path) -> Iterator["DuckDBPyConnection"]:
 
 @contextmanager
 def changing(path: Path) -> Iterator["DuckDBPyConnection"]:
-    with opened(path) as file, transaction(file.for_writing()):
-        yield file.for_writing()
+    with opened(path) as file, transaction(connection := file.for_writing()):
+        yield connection
 
 
 @contextmanager

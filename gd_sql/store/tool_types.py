@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from gd_sql.errors import InputError
+from gd_sql.errors import InputError, not_one_of
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -15,9 +15,8 @@ def override_types(connection: "DuckDBPyConnection", types: Mapping[str, str | N
     """Returns how many tools now have a type. None takes an earlier type back."""
     typed = [(tool, stated.strip().lower()) for tool, stated in types.items() if stated]
     for tool, tool_type in typed:
-        if tool_type not in TOOL_TYPES:
-            choices = ", ".join(TOOL_TYPES)
-            raise InputError(tool, f"its type, {tool_type!r}, is not one of: {choices}")
+        if problem := not_one_of(tool_type, TOOL_TYPES):
+            raise InputError(tool, f"its type, {problem}")
     if types:
         connection.execute("delete from tool_overrides where tool in ?", [list(types)])
     for row in typed:

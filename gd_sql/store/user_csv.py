@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from gd_sql.errors import InputError
+from gd_sql.errors import InputError, not_one_of
 from gd_sql.store.spreadsheets import from_spreadsheet
 from gd_sql.store.tool_types import TOOL_TYPES
 
@@ -20,7 +20,7 @@ def read_tool_types(path: Path) -> dict[str, str | None]:
     types: dict[str, str | None] = {}
     for line, (tool, stated) in _rows(path, ("tool", "tool_type")):
         tool_type = stated.lower() or None
-        if tool_type and (problem := _not_one_of(tool_type, TOOL_TYPES)):
+        if tool_type and (problem := not_one_of(tool_type, TOOL_TYPES)):
             raise InputError(path, f"line {line}: the type of {tool}, {problem}")
         if tool_type and not tool:
             raise InputError(path, f"line {line}: a type is given, but no tool")
@@ -35,7 +35,7 @@ def read_equivalences(path: Path) -> list[Equivalence]:
     found: dict[tuple[str, str, str], str | None] = {}
     for line, (tool, argument, kind, names) in _rows(path, ("tool", "argument", "kind", "names")):
         kind, listed = kind.lower(), names.replace(",", " ").split()
-        if problem := _not_one_of(kind, EQUIVALENCE_KINDS):
+        if problem := not_one_of(kind, EQUIVALENCE_KINDS):
             raise InputError(path, f"line {line}: the kind, {problem}")
         if not tool or not argument:
             raise InputError(path, f"line {line}: both tool and argument are needed")
@@ -57,10 +57,6 @@ def read_equivalences(path: Path) -> list[Equivalence]:
 def _default(cell: str) -> str:
     """Spreadsheets write true and false in capitals."""
     return cell.lower() if cell.lower() in ("true", "false") else cell
-
-
-def _not_one_of(value: str, choices: Sequence[str]) -> str | None:
-    return None if value in choices else f"{value!r}, is not one of: {', '.join(choices)}"
 
 
 def _rows(path: Path, columns: Sequence[str]) -> Iterator[tuple[int, list[str]]]:

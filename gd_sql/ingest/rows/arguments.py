@@ -26,7 +26,7 @@ UNPARSED = "(unparsed)"
 
 _encoder = msgspec.json.Encoder(order="sorted")
 # Once digits are dropped, a value that starts with t, f, n, . or e is true, false, a fraction or
-# null, which is also how NaN is written. Marking them so is five times as fast as a pattern.
+# null, which is also how NaN is written. Marking them so is quicker than searching with a pattern.
 _AS_MARKS = bytes.maketrans(b",[tfn.e", b"::!!!!!"), b"-0123456789"
 
 

@@ -48,8 +48,9 @@ def _write_draft(session: Session, draft: Path, partition_by_run: bool) -> dict[
     writer = Writer(session, draft, partition_by_run=partition_by_run)
 
     def write_tables(twin: Session) -> dict[str, Table]:
+        twins_writer = writer.through(twin)
         for name in contents.relations("table"):
-            writer.through(twin).write(name)
+            twins_writer.write(name)
         return {} if twin.is_large else _statistics(twin)
 
     session.keep(*KEEPABLE)
