@@ -15,7 +15,7 @@ from gd_sql.ingest.memory import bounded_memory
 from gd_sql.ingest.parts import filled
 from gd_sql.ingest.rows.arguments import gold_columns
 from gd_sql.ingest.rows.batches import Batch, rows_of
-from gd_sql.ingest.rows.columns import COLUMNS, INDEX, INTEGER, TEXT, action_arrays
+from gd_sql.ingest.rows.columns import COLUMNS, INDEX, INTEGER, TEXT, action_arrays, schemas
 from gd_sql.ingest.rows.header import TaskRow
 from gd_sql.store.definitions import read_sql
 
@@ -45,9 +45,8 @@ def write_runs(connection: DuckDBPyConnection, runs: Mapping[StagedRun, Row]) ->
     if batches := list(dict.fromkeys(batch for run in runs for batch in run.batches)):
         # Staged rows have no statistics, so joins are run as written: the small side is second.
         connection.execute("set disabled_optimizers = 'join_order,build_side_probe_side'")
-        with _shown(
-            connection, rows_of(batches, ["simulations"]) | {"places": _places(runs, rows)}
-        ):
+        simulations = rows_of(batches, schemas("simulations"))
+        with _shown(connection, simulations | {"places": _places(runs, rows)}):
             connection.execute(read_sql("load/place_simulations.sql"))
         with bounded_memory(connection, batches):
             for chunk in filled(batches, [batch.size for batch in batches], _CHUNK_BYTES):
@@ -69,7 +68,7 @@ def _as_columns(rows: list[Row]) -> dict[str, pa.Array]:
 
 
 def _load_chunk(connection: DuckDBPyConnection, chunk: list[Batch]) -> None:
-    with _shown(connection, rows_of(chunk, list(COLUMNS))):
+    with _shown(connection, rows_of(chunk, schemas(*COLUMNS))):
         for step in ("staged_facts", "call_meanings", "insert_rows"):
             connection.execute(read_sql(f"load/{step}.sql"))
 

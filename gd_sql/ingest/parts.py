@@ -50,7 +50,7 @@ class PartResult:
 
 
 class Job(NamedTuple):
-    """Parts to read in one go. Batches go to files in `spool`, or come back as bytes."""
+    """Parts to read in one go. Batches go to files in `spool`, or come back in memory."""
 
     number: int
     parts: list[Part]

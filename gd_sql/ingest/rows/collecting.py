@@ -11,15 +11,14 @@ from gd_sql.ingest.formats.values import TOO_DEEP, id_text, text_or_none
 from gd_sql.ingest.limits import BadSimulation, Unreadable
 from gd_sql.ingest.rows import voice
 from gd_sql.ingest.rows.arguments import spans
-from gd_sql.ingest.rows.batches import Batch, Tables
+from gd_sql.ingest.rows.batches import Batch
 from gd_sql.ingest.rows.facts import Facts
 from gd_sql.ingest.rows.harvest import Harvest, LongLoop, Piece, RunKey
 from gd_sql.ingest.rows.header import task_rows
 
-# Each column is one pass over the waiting entries, which is quick while they stay in the cache.
-WAITING_BYTES = 2**20
+# A batch has a fixed cost for each column, and its entries are held in memory until it is built.
+WAITING_BYTES = 12 * 2**20
 _WAITING_MESSAGES = 10_000
-_BUILDS_IN_A_BATCH = 16
 _KEYS_PER_COLLECTOR = 2**32
 
 
@@ -39,7 +38,6 @@ class Collector:
         self._spool = spool
         self._next_key = number * _KEYS_PER_COLLECTOR
         self._waiting: list[_Waiting] = []
-        self._built: list[Tables] = []
         self._bytes = self._messages = 0
 
     def note_bytes(self, size: int) -> None:
@@ -67,14 +65,7 @@ class Collector:
 
     def finish(self) -> list[Batch]:
         self._build_waiting()
-        self._close_batch()
         return self._batches
-
-    def _close_batch(self) -> None:
-        if self._built:
-            path = self._spool and self._spool / f"{self._number}-{len(self._batches)}"
-            self._batches.append(Batch.of(self._built, path))
-            self._built = []
 
     def _build_waiting(self) -> None:
         waiting, self._waiting = self._waiting, []
@@ -107,8 +98,6 @@ class Collector:
         self._messages += len(transcript)
         if self._bytes > WAITING_BYTES or self._messages > _WAITING_MESSAGES:
             self._build_waiting()
-            if len(self._built) >= _BUILDS_IN_A_BATCH:
-                self._close_batch()
 
     def _build(self, waiting: list[_Waiting]) -> None:
         from gd_sql.ingest.rows.columns import record_batches
@@ -117,7 +106,10 @@ class Collector:
             return
         facts = Facts([each.entry for each in waiting], [each.transcript for each in waiting])
         keys = range(self._next_key, self._next_key + len(waiting))
-        self._built.append(record_batches(facts, keys))
+        batch = Batch.of(record_batches(facts, keys))
+        if self._spool:
+            batch.spool(self._spool / f"{self._number}-{len(self._batches)}")
+        self._batches.append(batch)
         self._next_key = keys.stop
         hashes = (facts.transcript_hashes, facts.content_hashes, facts.grading_hashes)
         for each, *marks in zip(waiting, keys, *hashes, facts.has_transcripts, strict=True):

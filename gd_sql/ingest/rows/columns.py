@@ -166,3 +166,9 @@ def record_batches(facts: Facts, keys: Sequence[int]) -> dict[str, pa.RecordBatc
             arrays[name] = values if is_built else pa.array(values, kind)
         batches[table] = pa.record_batch(arrays | action_arrays(actions.get(table, {})))
     return batches
+
+
+def schemas(*tables: str) -> dict[str, pa.Schema]:
+    """The columns that `record_batches` gives these tables."""
+    empty = record_batches(Facts([], []), [])
+    return {table: empty[table].schema for table in tables}
