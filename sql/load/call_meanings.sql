@@ -12,59 +12,52 @@ set variable rejection_pattern = (
 );
 
 create or replace temp table message_turns as
-with marked as (
-    select simulation_key, message_index, 1 as opens_turn
-    from message_facts
-    where role = 'assistant' and is_preloaded is not true
-    union all
-    select simulation_key, message_index, 0 as opens_turn
-    from call_facts
-    where is_preloaded is not true
-),
-
-speaking as (
-    select simulation_key, message_index, max(opens_turn) as opens_turn
-    from marked
-    group by simulation_key, message_index
-)
-
--- A call before the agent has spoken, as the user may make, belongs to turn 1.
 select
     simulation_key,
     message_index,
-    greatest(sum(opens_turn) over (partition by simulation_key order by message_index), 1)::integer
-        as turn
-from speaking;
+    row_number() over (partition by simulation_key order by message_index)::integer as turn
+from message_facts
+where role = 'assistant' and is_preloaded is not true;
+
+-- Staged rows have no statistics. Taking them for few, DuckDB would try each call with each turn.
+set asof_loop_join_threshold = 0;
 
 create or replace temp table call_meanings as
+-- These rows are sorted to be numbered, which is much quicker when they hold no text.
 with judged_results as (
     select
         simulation_key,
         message_index,
-        requestor,
-        call_id,
+        requestor = 'user' as is_users,
+        case when call_id != '' then hash(call_id) end as id_key,
         is_error or regexp_matches(content, getvariable('rejection_pattern')) as is_rejection
     from message_facts
     where role = 'tool'
 ),
 
-results as materialized (
-    select
-        *,
-        row_number() over (partition by simulation_key, requestor order by message_index) as place
-    from judged_results
-),
-
-calls as materialized (
+made_calls as (
     select
         simulation_key,
         call_index,
         message_index,
-        requestor,
-        nullif(call_id, '') as call_id,
-        starts_with(arguments, '{"(unparsed)":') as is_unreadable,
-        row_number() over (partition by simulation_key, requestor order by call_index) as place
+        requestor = 'user' as is_users,
+        case when call_id != '' then hash(call_id) end as id_key,
+        starts_with(arguments, '{"(unparsed)":') as is_unreadable
     from call_facts
+),
+
+results as materialized (
+    select
+        *,
+        row_number() over (partition by simulation_key, is_users order by message_index) as place
+    from judged_results
+),
+
+calls as (
+    select
+        *,
+        row_number() over (partition by simulation_key, is_users order by call_index) as place
+    from made_calls
 ),
 
 -- Ids repeat or are empty in real files, so by default a requestor's k-th call has its k-th result.
@@ -73,9 +66,9 @@ by_position as materialized (
         calls.*,
         results.message_index as result_index,
         results.is_rejection,
-        results.call_id is distinct from calls.call_id as has_other_id
+        results.id_key is distinct from calls.id_key as has_other_id
     from calls
-    left join results using (simulation_key, requestor, place)
+    left join results using (simulation_key, is_users, place)
 ),
 
 -- Ids can change the pairing only where some pair does not agree on its id.
@@ -84,35 +77,45 @@ disagreeing as (
     where has_other_id
 ),
 
-distinct_calls as (
-    select simulation_key
+doubted_calls as materialized (
+    select * exclude (result_index, is_rejection, has_other_id)
     from by_position
     semi join disagreeing using (simulation_key)
+),
+
+distinct_calls as (
+    select simulation_key
+    from doubted_calls
     group by simulation_key
-    having count(distinct call_id) = count(*)
+    having count(distinct id_key) = count(*)
+),
+
+doubted_results as materialized (
+    select * from results
+    semi join distinct_calls using (simulation_key)
 ),
 
 paired_by_id as (
-    select results.simulation_key
-    from results
-    semi join distinct_calls using (simulation_key)
-    left join calls using (simulation_key, call_id)
-    group by results.simulation_key
-    having count(distinct calls.call_index) = count(*)
+    select doubted_results.simulation_key
+    from doubted_results
+    left join doubted_calls using (simulation_key, id_key)
+    group by doubted_results.simulation_key
+    having count(distinct doubted_calls.call_index) = count(*)
 ),
 
 pairs as (
     select * exclude (has_other_id) from by_position anti join paired_by_id using (simulation_key)
     union all
     select
-        calls.*,
-        results.message_index as result_index,
-        results.is_rejection
-    from calls
+        doubted_calls.*,
+        doubted_results.message_index as result_index,
+        doubted_results.is_rejection
+    from doubted_calls
     semi join paired_by_id using (simulation_key)
-    left join results using (simulation_key, call_id)
+    left join doubted_results using (simulation_key, id_key)
 )
 
+-- A call before the agent has spoken, as the user may make, belongs to turn 1.
 select
     pairs.simulation_key,
     pairs.call_index,
@@ -121,9 +124,18 @@ select
     coalesce(pairs.is_rejection, false) as is_rejected,
     pairs.is_unreadable
 from pairs
-left join message_turns using (simulation_key, message_index);
+asof left join message_turns using (simulation_key, message_index);
+
+reset asof_loop_join_threshold;
 
 create or replace temp view turn_counts as
+with turns as (
+    select simulation_key, turn from message_turns
+    union all
+    select simulation_key, 1 as turn from call_facts
+    where is_preloaded is not true
+)
+
 select simulation_key, max(turn) as turns
-from message_turns
+from turns
 group by simulation_key;

@@ -5,7 +5,10 @@ select
     placed.run_id,
     placed.simulation_id,
     staged_messages.* exclude (staged_key, sent_at),
-    upper(staged_messages.sent_at)::timestamp as sent_at, -- The cast refuses a lower-case t.
+    -- The cast refuses a lower-case t.
+    coalesce(
+        try_cast(staged_messages.sent_at as timestamp), upper(staged_messages.sent_at)::timestamp
+    ) as sent_at,
     staged_messages.message_index <= placed.preloaded_messages as is_preloaded
 from staged_messages
 inner join placed using (staged_key);
