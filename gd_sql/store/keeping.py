@@ -10,7 +10,7 @@ from gd_sql.store.quoting import literal
 from gd_sql.store.shelf import Key, Plan, Shelf
 
 # A simulation's scores depend on no other's, so large warehouses are scored in batches.
-BATCH_SIMULATIONS = 40_000
+BATCH_SIMULATIONS = 80_000
 # What does not fit in memory is spilled to disk, and Python and Arrow need the rest of 2 GB. Each
 # batch reuses the blocks of the last. A checkpoint would compress the kept tables again each time.
 _FOR_BATCHES = (
