@@ -100,6 +100,12 @@ def test_notes_that_do_not_fit_beside_their_rows_go_below(printed):
     assert lines[-1] == f"[1] {warning}"
 
 
+def test_the_example_outlasts_the_columns_before_it(printed):
+    names = [f"count_{letter}" for letter in "abcdefghijklmnopqrst"]
+    wide = table("Wide", f"{' '.join(names)} example", [(*range(20), "93b4f193")])
+    assert printed(wide)[5].split() == [*map(str, range(16)), "93b4f193"]
+
+
 @pytest.mark.parametrize("seed", range(25))
 def test_any_tables_fit(printed, seed):
     rng = random.Random(seed)

@@ -18,6 +18,8 @@ _LEAST_PROSE = 28
 _MOST_CELL_LINES = 3
 # These stay on one line even if they hold spaces.
 _NAMES = ("group_name", "run_name", "experiment", "agent_model", "domain", "task_id")
+# The lines under a table point to these, so they are not dropped.
+_STAYING = ("note", "example")
 
 
 class Grid(NamedTuple):
@@ -149,7 +151,7 @@ def _narrowed(columns: list[_Column], width: int) -> list[_Column]:
     while _total(columns) > width:
         yielding = [c for c in columns if c.width > c.least and c.width >= c.room]
         if not yielding:
-            last = max(i for i, column in enumerate(columns) if column.name != "note")
+            last = max(i for i, column in enumerate(columns) if column.name not in _STAYING)
             kept = columns[:last] + columns[last + 1 :]
             for column in kept:
                 column.width = column.natural
