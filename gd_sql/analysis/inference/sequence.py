@@ -101,9 +101,9 @@ def _verdict(raw: spearman.Trend, controlled: spearman.Trend) -> str | None:
     if raw.p is None:
         return None
     decisive = controlled if 2 * controlled.n >= raw.n and controlled.n >= 3 else raw
-    if decisive.p is not None and decisive.p <= ALPHA and decisive.rho_within:
+    if decisive.p is not None and decisive.p < ALPHA and decisive.rho_within:
         return RISES if decisive.rho_within > 0 else FALLS
-    return EXPLAINED if raw.p <= ALPHA else NO_TREND
+    return EXPLAINED if raw.p < ALPHA else NO_TREND
 
 
 def _answer(rows: list[Record]) -> str:
@@ -137,7 +137,7 @@ def _is_beyond_chance(found: int, tested: int) -> bool:
     k = np.arange(tested)
     steps = np.log((tested - k) / (k + 1) * ALPHA / (1 - ALPHA))
     chances = np.exp(tested * np.log(1 - ALPHA) + steps.cumsum())
-    return bool(chances[found - 1 :].sum() <= ALPHA)
+    return bool(chances[found - 1 :].sum() < ALPHA)
 
 
 def sequence_steps(session: Session) -> Table:
