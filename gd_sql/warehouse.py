@@ -181,7 +181,7 @@ class Warehouse:
     ) -> dict[str, Any]:
         """Write Parquet files to a folder, and return their manifest."""
         with self.session(**options) as session:
-            with session.scoring_meanwhile():
+            with session.scoring_meanwhile("check_parity"):
                 from gd_sql.present.exporting import export
             return export(session, Path(out), partition_by_run=partition_by_run)
 
@@ -190,7 +190,7 @@ class Warehouse:
     ) -> None:
         """Write the report: Markdown if `out` ends in .md, else HTML."""
         with self.session(**options) as session:
-            with session.scoring_meanwhile():
+            with session.scoring_meanwhile("check_parity"):
                 from gd_sql.present.report import write_report
             write_report(session, Path(out), baseline)
 

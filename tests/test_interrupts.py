@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 import time
+from concurrent.futures import Future
 from contextlib import contextmanager
 
 import pytest
@@ -13,6 +14,7 @@ from builders import small_run
 from conftest import GD_SQL
 
 from gd_sql.cli.synthetic import write_run
+from gd_sql.store.waiting import awaited
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 
@@ -80,3 +82,10 @@ def test_python_sees_a_keyboard_interrupt(lab):
     finally:
         signal.signal(signal.SIGINT, before)
     assert lab.scores("count(*)") == 3
+
+
+def test_a_threads_own_timeout_is_not_taken_for_the_end_of_a_wait():
+    future = Future()
+    threading.Timer(0.3, future.set_exception, [TimeoutError("The share is gone")]).start()
+    with pytest.raises(TimeoutError, match="The share is gone"):
+        awaited(future)

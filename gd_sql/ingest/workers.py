@@ -11,13 +11,15 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from functools import partial
 from queue import SimpleQueue
 from typing import IO, NoReturn
 
 from gd_sql.errors import GdSqlError
 from gd_sql.ingest.parts import Job, JobResult, run_job
+from gd_sql.store.waiting import awaited
 
 Submit = Callable[[Job], Callable[[], JobResult]]
 """Starts a job, and gives the function that waits for its result."""
@@ -66,8 +68,7 @@ def local_workers(wanted: int, jobs: int) -> Iterator[Submit]:
         for worker in workers:
             if not worker.is_started:  # Only now, since unchanged files make no jobs.
                 worker.spawn()
-        future = threads.submit(run, job)
-        return lambda: _awaited(future)
+        return partial(awaited, threads.submit(run, job))
 
     try:
         for worker in workers:
@@ -82,12 +83,6 @@ def local_workers(wanted: int, jobs: int) -> Iterator[Submit]:
         threads.shutdown()
         for worker in workers:
             worker.close()
-
-
-def _awaited(future: "Future[JobResult]") -> JobResult:
-    while True:
-        with suppress(TimeoutError):  # On Windows, Ctrl-C does not break a wait with no limit.
-            return future.result(timeout=0.2)
 
 
 class _Worker:

@@ -16,6 +16,7 @@ from gd_sql.store.quoting import literal_list
 from gd_sql.store.runs import RUN_TABLES, SIMULATION_TABLES, Run, all_runs, matching
 from gd_sql.store.shelf import Plan
 from gd_sql.store.table import Row, Table
+from gd_sql.store.waiting import awaited
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -123,7 +124,7 @@ class Session:
 
         with twin.connection, ThreadPoolExecutor(1) as thread:
             try:
-                yield thread.submit(set_up_and_work).result
+                yield partial(awaited, thread.submit(set_up_and_work))
             finally:
                 twin._stop()
                 self._twins -= 1
@@ -158,16 +159,16 @@ class Session:
                 _make(missing, self)
 
     @contextmanager
-    def scoring_meanwhile(self) -> Iterator[None]:
-        """Keep the scores and causes during a block, such as a slow import, that runs no query."""
+    def scoring_meanwhile(self, *views: str) -> Iterator[None]:
+        """Keep the scores, the causes and `views` during a slow block that runs no query."""
         if self.is_large:  # Views that the command does not need would cost more than the import.
             yield
             return
         with ThreadPoolExecutor(1) as thread:
-            kept = thread.submit(self.keep, "simulation_scores", "first_signs", "check_parity")
+            kept = thread.submit(self.keep, "simulation_scores", "first_signs", *views)
             try:
                 yield
-                kept.result()
+                awaited(kept)
             except BaseException:
                 self._stop()
                 raise

@@ -6,6 +6,8 @@ from itertools import count
 from threading import Condition
 from typing import NamedTuple
 
+from gd_sql.store.waiting import WAIT_SECONDS
+
 
 class Key(NamedTuple):
     """A view, and the settings that change its rows."""
@@ -17,8 +19,6 @@ class Key(NamedTuple):
 Plan = dict[Key, list[Key]]
 """Views to keep, each after the views under it, which it lists."""
 
-# On Windows, Ctrl-C does not break a wait with no limit.
-_WAIT_SECONDS = 0.2
 _numbers = count()
 
 
@@ -44,7 +44,7 @@ class Shelf:
         """
         with self._changed:
             while (key := self._first_free(wanted)) is None and not self.ready >= wanted.keys():
-                self._changed.wait(_WAIT_SECONDS)
+                self._changed.wait(WAIT_SECONDS)
             claimed = {key} if key else set()
             self._in_hand |= claimed
         try:
