@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from gd_sql.errors import QueryError
 from gd_sql.ingest import parts
-from gd_sql.ingest.agenda import make_agenda
+from gd_sql.ingest.agenda import Agenda, make_agenda
 from gd_sql.ingest.discovery import discover
 from gd_sql.ingest.naming import experiment_label
 from gd_sql.ingest.outcomes import IngestedRun, IngestReport
@@ -55,21 +55,31 @@ def ingest(
         if agenda.to_read and not is_new:
             file.for_writing()  # If another program holds the file, say so before the long read.
         file.start()
-        from gd_sql.ingest.recording import record  # It imports PyArrow, which starts threads.
-
-        is_labelled = experiment is None
-        for staged in rounds(stager, agenda, report):
-            with database.transaction(connection := file.for_writing(may_create=True)):
-                for run, outcome in record(connection, staged).items():
-                    is_unasked = agenda.unasked.issuperset(run.sources)
-                    (report.refreshed if is_unasked else report.runs).append(outcome)
-                if experiment is not None:
-                    _label(connection, report.runs, experiment)
-            is_labelled = True
-        if experiment is not None and report.runs and not is_labelled:
-            with database.transaction(connection := file.for_writing()):
-                _label(connection, report.runs, experiment)
+        _load(file, stager, agenda, report, experiment)
     return report
+
+
+def _load(
+    file: database.WarehouseFile,
+    stager: Stager,
+    agenda: Agenda,
+    report: IngestReport,
+    experiment: str | None,
+) -> None:
+    from gd_sql.ingest.recording import record  # It imports PyArrow, which starts threads.
+
+    is_labelled = experiment is None
+    for staged in rounds(stager, agenda, report):
+        with database.transaction(connection := file.for_writing(may_create=True)):
+            for run, outcome in record(connection, staged).items():
+                is_unasked = agenda.unasked.issuperset(run.sources)
+                (report.refreshed if is_unasked else report.runs).append(outcome)
+            if experiment is not None:
+                _label(connection, report.runs, experiment)
+        is_labelled = True
+    if experiment is not None and report.runs and not is_labelled:
+        with database.transaction(connection := file.for_writing()):
+            _label(connection, report.runs, experiment)
 
 
 def _checked(encoding: str | None) -> str | None:
