@@ -18,8 +18,8 @@ Read = Callable[[int], bytes]
 
 # Small enough that a block is still in the processor's cache when it is parsed.
 BLOCK_BYTES = 2**18
-# Large enough that unpacking does not mostly wait for its turn at the interpreter.
-_UNPACKED_BYTES = 4 * 2**20
+# As much as a batch of rows is made from, so that unpacking goes on while one is built.
+_UNPACKED_BYTES = 9 * 2**20
 
 
 @contextmanager

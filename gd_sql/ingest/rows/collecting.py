@@ -17,7 +17,8 @@ from gd_sql.ingest.rows.harvest import Harvest, LongLoop, Piece, RunKey
 from gd_sql.ingest.rows.header import task_rows
 
 # A batch has a fixed cost for each column, and its entries are held in memory until it is built.
-WAITING_BYTES = 12 * 2**20
+# This is a little more than a part, so that a part makes one batch.
+WAITING_BYTES = 9 * 2**20
 _WAITING_MESSAGES = 10_000
 _KEYS_PER_COLLECTOR = 2**32
 
