@@ -113,7 +113,7 @@ def trend_rejections(studies, resampling, *, harder_later=False, rise=0.0):
         own, *others = (rng.random((4, 60)) < chance) * rng.choice([0.5, 1], (4, 60))
         own = np.maximum(own, rng.random(60) < rise * tasks / 60)
         tests = ((own, 0 * domains), (own, domains), (own - np.mean(others, axis=0), domains))
-        rejected += [(trend(v, d, tasks, resampling).p or 1) <= 0.05 for v, d in tests]
+        rejected += [(trend(v, d, tasks, resampling).p or 1) < 0.05 for v, d in tests]
     return rejected / studies
 
 

@@ -20,8 +20,8 @@ def worked(tmp_path_factory):
     return lab
 
 
-def table(lab, name, **options):
-    with lab.session(resamples=400, **options) as session:
+def table(lab, name, resamples=400, **options):
+    with lab.session(resamples=resamples, **options) as session:
         return build_table(session, name)
 
 
@@ -171,6 +171,21 @@ def test_a_real_trend_is_found(lab, marks, word):
     assert rows["only"]["curve"] == [mark == "W" for mark in marks]
     assert (rows["only"]["mean"], rows["only"]["controlled_n"]) == (0.5, 0)
     assert rows["only"]["rho_within"] == approx(0.867 if word == "rises" else -0.867, abs=0.001)
+
+
+@pytest.mark.parametrize("decisive", ["p", "controlled_p"])
+@pytest.mark.parametrize(
+    ("resamples", "p", "verdict", "said"),
+    [(19, 0.05, "no clear trend", "shows no clear trend"), (20, 1 / 21, "rises", "rises")],
+)
+def test_a_trend_is_clear_only_below_a_p_of_5_percent(lab, decisive, resamples, p, verdict, said):
+    """No shuffle rises as steeply as these scores, so p is 1 / (resamples + 1)."""
+    lab.load(one_write_each(RISING), "rising.json")
+    if decisive == "controlled_p":
+        lab.load(one_write_each("R" * 24, model="other"), "perfect.json")
+    found, rows = trends(lab, resamples=resamples)
+    assert (rows["rising"][decisive], rows["rising"]["verdict"]) == (p, verdict)
+    assert found.answer.startswith(f"Mean GD {said} from task to task.")
 
 
 def test_an_easy_domain_before_a_hard_one_is_no_trend(lab):
