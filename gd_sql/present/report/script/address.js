@@ -41,11 +41,12 @@ function announce() {
   for (const listener of listeners) listener(current());
 }
 
+/** With one of these keys held, a click is the browser's: it opens a new tab or window. */
+export const opensElsewhere = (click) => click.ctrlKey || click.metaKey || click.shiftKey;
+
 function followLink(event) {
   const address = event.target.closest("a[href^='#']")?.getAttribute("href");
-  if (!address || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) {
-    return;
-  }
+  if (!address || event.defaultPrevented || opensElsewhere(event)) return;
   event.preventDefault();
   if (address !== location.hash) visit(address);
   else document.getElementById(current().place)?.scrollIntoView();

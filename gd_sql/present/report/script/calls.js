@@ -1,4 +1,4 @@
-// A tool call, with the leaves in which it differs from gold.
+// A tool call, with each value in its arguments that differs from the gold action's.
 import { byId, fill, html } from "./dom.js";
 import { highlighted } from "./search.js";
 
@@ -12,6 +12,7 @@ export function jumpTo(target) {
 function showOrigin(messageIndex, value) {
   const message = byId(`message-${messageIndex}`);
   const said = message.querySelector(".said");
+  // The value is JSON. The message has it without the quotes, and perhaps without an id's "#".
   fill(said, highlighted(said.textContent, value.replace(/^"#?|"$/g, "")));
   said.closest("details")?.setAttribute("open", "");
   jumpTo(message);

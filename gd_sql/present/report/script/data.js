@@ -16,6 +16,7 @@ export const { filters, marks, is_whole: isWhole } = embedded;
 export const listing = await unpack(embedded.listing);
 export const rowById = new Map(listing.map((row) => [row.id, row]));
 
+// A row's `tasks` names the sets that hold its task, such as the tasks that a run broke.
 for (const row of listing) row.tasks = [];
 const rowsByTask = Map.groupBy(listing, (row) => JSON.stringify([row.domain, row.task]));
 for (const [name, tasks] of Object.entries(await unpack(embedded.task_sets))) {
@@ -37,7 +38,7 @@ export async function transcriptOf(id) {
   return (await unpacked[chunk])[slot];
 }
 
-/** A filter's value as people read it. Long names are short here, and no two alike. */
+/** A filter's value as people read it. Long names come shortened, but still tell values apart. */
 export const wordsFor = (name, value) =>
   Object.hasOwn(filters[name].words, value) ? filters[name].words[value] : value;
 

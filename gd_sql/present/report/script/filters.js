@@ -10,7 +10,7 @@ const valuesOf = (row, name) => [row[name] ?? []].flat();
 
 export const phraseIn = (params) => (params.get("text") ?? "").trim();
 
-/** The rows that pass every filter in the address, except perhaps one. */
+/** The rows that pass every filter in the address, ignoring the filter named `except`. */
 export function filtered(params, except = null) {
   const wanted = Object.keys(filters)
     .filter((name) => name !== except && params.has(name))

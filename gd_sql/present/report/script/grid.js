@@ -3,6 +3,7 @@ import { isWhole, listing, markOf, marks, wordsFor } from "./data.js";
 import { byId, collator, fill, html } from "./dom.js";
 import { badge } from "./list.js";
 
+// The width that a column needs if its heading is to be written horizontally.
 const LEVEL_HEADING_PX = 110;
 const rowsByDomain = Map.groupBy(listing, (row) => row.domain);
 const domains = [...rowsByDomain.keys()].sort(collator.compare);

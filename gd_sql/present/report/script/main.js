@@ -32,6 +32,7 @@ async function show({ place, params }) {
     else scrollTo(0, history.state?.scroll ?? 0);
   }
   await showViewer(params);
+  // The browser tests wait for this to know that the address has been drawn.
   document.body.dataset.shown = location.hash;
 }
 

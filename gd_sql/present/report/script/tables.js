@@ -27,7 +27,7 @@ export function setUpTables() {
   for (const holder of document.querySelectorAll(".table")) observer.observe(holder);
 }
 
-/** Paper cannot be unfolded. */
+/** Opens every folded section for printing, and folds it again afterwards. */
 export function unfoldForPrint() {
   let unfolded = [];
   addEventListener("beforeprint", () => {

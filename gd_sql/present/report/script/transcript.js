@@ -42,9 +42,10 @@ function messageBox(message, turningPoint, phrase) {
 const part = (title, items) => items.length > 0 && [html("h3", {}, title), items];
 
 function failedCheck({ kind, label, justification }) {
-  // Only a judge's reason says more than the transcript does.
+  // Only a natural-language assertion has a justification worth showing, which a model wrote.
+  // That of any other check repeats what the transcript shows.
   const reason = kind === "NL_ASSERTION" && html("span", { class: "quiet" }, " ", justification);
-  return html("p", { class: "check" }, label, reason);
+  return html("p", {}, label, reason);
 }
 
 export function opening(conversation, actions) {

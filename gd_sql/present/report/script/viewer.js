@@ -1,5 +1,5 @@
 // The dialog that shows the conversation named by `open` in the address.
-import { amend, changed, current, visit } from "./address.js";
+import { amend, changed, current, opensElsewhere, visit } from "./address.js";
 import { jumpTo } from "./calls.js";
 import { hasTranscript, markOf, rowById, transcriptOf } from "./data.js";
 import { byId, fill, html } from "./dom.js";
@@ -100,7 +100,7 @@ export function setUpViewer() {
   byId("next").addEventListener("click", () => amend({ open: neighbour(1).id }));
   document.addEventListener("click", (event) => {
     const id = event.target.closest("a[data-open]")?.dataset.open;
-    if (!id || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    if (!id || opensElsewhere(event)) return;
     event.preventDefault();
     visit(changed({ open: id }), { isOpenedHere: true, rows: history.state?.rows });
   });
