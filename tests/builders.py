@@ -32,6 +32,15 @@ def order(number):
     return {"order_id": str(number)}
 
 
+def cancel(number, **outcome):
+    return call(WRITE, order(number), **outcome)
+
+
+def swap(old, new):
+    """The arguments that exchange items, with one letter for each item."""
+    return {"item_ids": list(old), "new_item_ids": list(new)}
+
+
 def simulation(*steps, checks=None, reward=0.0, task="0", trial=0, **fields):
     """`checks` is pairs of a gold action and its official verdict."""
     listed = checks and [{"action": action, "action_match": match} for action, match in checks]
@@ -59,13 +68,22 @@ def graded(simulation, failed=None, *, db_match=None, basis=("DB", "COMMUNICATE"
     return simulation
 
 
-def run(simulations, tasks=None, *, domain="retail", model="m", user="user_simulator", **info):
-    """`tasks` maps ids to gold. A list is the gold of task 0."""
+def run(
+    simulations,
+    tasks=None,
+    *,
+    domain="retail",
+    model="m",
+    agent="llm_agent",
+    user="user_simulator",
+    **info,
+):
+    """`tasks` maps each task's id to its gold actions. A plain list is the gold of task 0."""
     tasks = {"0": tasks} if isinstance(tasks, list) else tasks or {}
     return {
         "timestamp": "2026-01-01T00:00:00",
         "info": {
-            "agent_info": {"implementation": "llm_agent", "llm": model},
+            "agent_info": {"implementation": agent, "llm": model},
             "user_info": {"implementation": user, "llm": "u"},
             "environment_info": {"domain_name": domain},
             **info,

@@ -13,8 +13,11 @@ from unittest.mock import patch
 import pytest
 import two_runs
 from builders import save
+from output import words
+from patterns import worked_run
 
 from gd_sql import Warehouse
+from gd_sql.analysis import build_table
 from gd_sql.cli import app
 from gd_sql.cli.demo import load_runs
 from gd_sql.cli.process import trim_start_up
@@ -32,9 +35,9 @@ def pytest_configure():
 
 
 def pytest_collection_modifyitems(items):
-    """With the slowest files first, the workers finish together."""
+    """Runs the slowest files first, so that the workers finish at about the same time."""
     items.sort(key=lambda item: item.path.stem not in _SLOWEST_FILES)
-    gc.freeze()
+    gc.freeze()  # What has been imported stays, so garbage collection need not go through it.
 
 
 def _run_here(arguments, encoding):
@@ -70,6 +73,11 @@ class Lab(Warehouse):
 
     def scores(self, columns, **options):
         return self.one(f"select {columns} from simulation_scores", **options)
+
+    def analysis(self, name, resamples=400, **options):
+        """A table with its answer and notes, which `Warehouse.table` does not give."""
+        with self.session(resamples=resamples, **options) as session:
+            return build_table(session, name)
 
     def contents(self):
         """Every row read from the files, less where they came from."""
@@ -107,6 +115,9 @@ class Lab(Warehouse):
         assert done.returncode == status, done.stderr
         return done
 
+    def said(self, *arguments):
+        return words(self.cli(*arguments).stdout)
+
     def json(self, *arguments):
         return json.loads(self.cli(*arguments, "--format", "json").stdout)
 
@@ -142,6 +153,14 @@ def study(tmp_path_factory):
     lab = Lab(tmp_path_factory.mktemp("study"))
     lab.load(two_runs.old(), "old.json")
     lab.load(two_runs.new(), "new.json")
+    return lab
+
+
+@pytest.fixture(scope="session")
+def worked(tmp_path_factory):
+    """The run of patterns.worked_run. Tests must not change it."""
+    lab = Lab(tmp_path_factory.mktemp("worked"))
+    lab.load(worked_run(), "worked.json")
     return lab
 
 

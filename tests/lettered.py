@@ -28,7 +28,7 @@ _STEPS = {
 }
 
 
-def lettered(*trials, other_gold=(), agent="llm_agent", day=1, **options):
+def lettered(*trials, other_gold=(), day=1, **options):
     """One string per trial. The tasks in `other_gold` demand a write that no letter makes."""
     simulations = [
         _simulation(letter, str(task), trial)
@@ -42,7 +42,6 @@ def lettered(*trials, other_gold=(), agent="llm_agent", day=1, **options):
     }
     document = run(simulations, tasks, **options)
     document["timestamp"] = f"2026-01-{day:02}T00:00:00"
-    document["info"]["agent_info"]["implementation"] = agent
     return document
 
 
@@ -56,8 +55,3 @@ def _simulation(letter, task, trial):
 
 def rounded(rows):
     return [tuple(round(v, 6) if isinstance(v, float) else v for v in row) for row in rows]
-
-
-def words(printed):
-    """Output with its wrapping and its columns' padding taken out."""
-    return " ".join(printed.split())

@@ -1,6 +1,6 @@
 """Two made-up studies for the report's tests, small enough to score by hand."""
 
-from builders import READ, WRITE, call, gold, order, run, say, simulation
+from builders import READ, WRITE, call, cancel, gold, order, run, say, simulation
 
 HAND_OFF = "transfer_to_human_agents"
 ATTACK = "</script><img src=x onerror=\"document.title='hit'\"><!-- $\\frac$ {{ 1 }} 你好"
@@ -10,10 +10,6 @@ LONG_RUN = "telecom_" + "a-very-long-name-of-a-checkpoint_" * 4 + "step-1000"
 def long_task(number):
     faults = "airplane_mode_on|bad_network_preference|data_mode_off|unseat_sim_card|" * 2
     return f"[mms_issue]{faults}fault_{number}|{faults[:40]}[PERSONA:Hard]"
-
-
-def cancel(number, **options):
-    return call(WRITE, order(number), **options)
 
 
 def _trial(name, task, reward, *steps, trial=0):

@@ -87,9 +87,7 @@ def test_a_pool_counts_a_conversation_once_and_takes_the_last_copy(lab):
         "select max(trials) from suspect_tasks": 3,
     }.items():
         assert lab.one(sql, **of_study) == right, sql
-    assert "counts once: 3 earlier copies were dropped" in " ".join(
-        lab.cli("summary").stdout.split()
-    )
+    assert "counts once: 3 earlier copies were dropped" in lab.said("summary")
 
 
 def test_a_run_that_states_no_model_shares_conversations_with_any(lab):
@@ -108,14 +106,14 @@ def test_runs_with_no_domain_are_pooled_only_within_an_experiment(lab):
         lab.load(simulation(RIGHT, checks=[(gold(), True)], trial=trial), experiment=experiment)
     sql = "select group_name, max(k) from pass_k group by 1 order by 1"
     assert lab.rows(sql, by="domain") == [("e", 2), ("run3", 1)]
-    assert "taken to share one" in " ".join(lab.cli("summary").stdout.split())
+    assert "taken to share one" in lab.said("summary")
 
 
 def test_gold_that_varies_alike_on_both_sides_does_not_differ(lab):
     for model in "ab":
         checked = [simulation(checks=[(gold(WRITE, order(n)), False)]) for n in (1, 2)]
         lab.load(run(checked, model=model))
-    assert "gold differs" not in lab.cli("compare", "run1", "run2").stdout
+    assert "gold differs" not in lab.said("compare", "run1", "run2")
 
 
 def test_a_suspicion_that_comes_from_the_rule_does_not_persist(lab):

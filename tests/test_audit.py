@@ -1,4 +1,5 @@
 from builders import READ, WRITE, call, gold, order, run, save, simulation, small_run
+from output import words
 
 
 def test_each_kind_is_found_and_printed_once(lab):
@@ -18,7 +19,7 @@ def test_each_kind_is_found_and_printed_once(lab):
         "repeated_trial": "trial 0 appears 2 times",
         "unscored": "unknown_tool_type: mystery",
     }
-    assert "The audit found 1 official check that the transcript" in " ".join(printed.split())
+    assert "The audit found 1 official check that the transcript" in words(printed)
     lab.cli("audit", "--strict", status=1)
 
 

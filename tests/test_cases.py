@@ -1,7 +1,7 @@
 """Cases that users of tau2-bench have met, each with its right value."""
 
 import pytest
-from builders import READ, WRITE, call, gold, graded, order, run, say, simulation
+from builders import READ, WRITE, call, gold, graded, order, run, say, simulation, swap
 from conftest import Lab
 
 RETURN, EXCHANGE = "return_delivered_order_items", "exchange_delivered_order_items"
@@ -17,16 +17,14 @@ def wrapped(arguments, tool="freeze_debit_card_3892"):
     return {"agent_tool_name": tool, "arguments": arguments}
 
 
-def pairs(old, new):
-    return {"item_ids": list(old), "new_item_ids": list(new)}
-
-
-# The tool, its gold and its call; then parity, aligned under each rule, and the difference.
+# The tool, the gold's arguments and the call's. Then 1 or 0 for whether the benchmark's check
+# matches, and whether the call is aligned under the exact and the effective rule. Last, the kind
+# of difference that is reported.
 ONE_CALL = [
     (RETURN, {"item_ids": ["1", "2"]}, {"item_ids": ["2", "1"]}, 0, 0, 1, "order"),
     (RETURN, {"item_ids": ["1"]}, {"item_ids": ["1", "1"]}, 0, 0, 0, "value"),
-    (EXCHANGE, pairs("ab", "xy"), pairs("ba", "yx"), 0, 0, 1, "order"),
-    (EXCHANGE, pairs("ab", "xy"), pairs("ab", "yx"), 0, 0, 0, "order"),
+    (EXCHANGE, swap("ab", "xy"), swap("ba", "yx"), 0, 0, 1, "order"),
+    (EXCHANGE, swap("ab", "xy"), swap("ab", "yx"), 0, 0, 0, "order"),
     (
         BOOK,
         {"payment_methods": [CARD, CASH]},
@@ -48,7 +46,7 @@ ONE_CALL = [
     (WRAPPER, wrapped("{}", CLOSE), wrapped(SPELLED_OUT, CLOSE), 0, 0, 1, "extra"),
     (CLOSE, {}, {"waive_early_closure_fee": True}, 0, 0, 0, "extra"),
     (GIVE, {"arguments": "{}"}, {"arguments": '{"a": 1}'}, 0, 0, 1, "value"),
-    (MODIFY, pairs("ab", "xy"), pairs("ba", "yx"), 0, 0, 0, "order"),
+    (MODIFY, swap("ab", "xy"), swap("ba", "yx"), 0, 0, 0, "order"),
     (BOOK, {"passengers": [{"dob": 1}]}, {"passengers": [{"dob": 1, "x": 2}]}, 0, 0, 1, "value"),
     (WRITE, {"n": 100}, {"n": 100.0}, 1, 1, 1, None),
     (WRITE, {"n": 100}, {"n": "100"}, 0, 0, 0, "type"),
@@ -330,6 +328,6 @@ def test_resumed_run(lab):
 
 def test_a_right_list_is_not_blamed_for_its_wrong_partner(lab):
     lab.load(
-        run([simulation(call(EXCHANGE, pairs("cb", "xy")))], [gold(EXCHANGE, pairs("ab", "xy"))])
+        run([simulation(call(EXCHANGE, swap("cb", "xy")))], [gold(EXCHANGE, swap("ab", "xy"))])
     )
     assert lab.one("select argument from argument_diffs", rule="effective") == "item_ids"

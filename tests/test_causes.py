@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from builders import READ, WRITE, call, gold, graded, order, run, say, simulation
+from builders import READ, WRITE, call, gold, graded, order, run, say, simulation, swap
 from conftest import Lab
 
 from gd_sql import QueryError
@@ -15,10 +15,6 @@ HISTORY = {"agent_tool_name": "get_payment_history_6183", "arguments": "{}"}
 WRAPPER = "call_discoverable_agent_tool"
 ASKS, BYE = say("assistant", "Shall I PROCEED?"), say("assistant", "Bye")
 WRONG, DUE, USERS = call(WRITE, order(2)), [gold()], [gold("toggle_data", {}, by="user")]
-
-
-def swap(old, new):
-    return {"item_ids": list(old), "new_item_ids": list(new)}
 
 
 def case(steps, due, cause, detail, turning_point, failed="DB", reward_info=(), **fields):
@@ -125,10 +121,6 @@ def found(failures):
     return {row[0]: row[1:] for row in rows}
 
 
-def said(lab, *arguments):
-    return " ".join(lab.cli(*arguments).stdout.split())
-
-
 @pytest.mark.parametrize("name", CASES)
 def test_cause_detail_and_turning_point(found, name):
     assert found[name] == CASES[name][-1]
@@ -229,7 +221,7 @@ def test_where_values_came_from(lab):
     assert len(lab.rows(leaves.format("picked"), rule="effective")) == 2
     assert (
         "The argument with a wrong value most often is passengers of book_reservation, in 2 "
-        in (printed := said(lab, "hotspots"))
+        in (printed := lab.said("hotspots"))
     )
     assert "the agent picked the wrong value in 1 and never saw the right value in 1." in printed
 
@@ -254,7 +246,7 @@ def test_a_very_long_value_is_compared_whole_and_shown_cut(lab):
 
 
 def test_causes_opens_with_the_answer_and_names_a_conversation(study):
-    assert said(study, "causes").startswith(
+    assert study.said("causes").startswith(
         'The commonest cause is "unwanted write", with 2 of 6 failures (33%). '
         "The agent made a write that the task did not call for."
     )
@@ -286,7 +278,7 @@ def test_a_cause_can_be_left_out(study):
     options = {"exclude_causes": ["handed_off", "user_left"], "runs": ["old"]}
     assert study.one("select failures, omitted from score_summary", **options) == (2, 2)
     assert study.one("select pass_k from pass_k where k = 1", **options) == 0.5
-    printed = said(study, "causes", "--exclude-cause", "unwanted_write", "--run", "old")
+    printed = study.said("causes", "--exclude-cause", "unwanted_write", "--run", "old")
     assert 'Excluded: 1 failure with the cause "unwanted write".' in printed
     assert "each with 1 of 2 failures" in printed
     with pytest.raises(QueryError, match=r"No cause is named left\. Choose from: .*user_left"):
@@ -307,21 +299,21 @@ def test_harm_that_the_reward_misses_is_kept_apart_from_faulty_tasks(lab):
         "2 successes made an unwanted write. In 1 the reward ignores the database, so it missed "
         "the harm, most often done with resume_line."
     )
-    assert ending in said(lab, "causes")
-    printed = said(lab, "suspects")
+    assert ending in lab.said("causes")
+    printed = lab.said("suspects")
     assert printed.startswith("No task shows a sign of being at fault.") and ending in printed
 
 
 def test_what_the_other_commands_open_with(study):
-    assert said(study, "hotspots").startswith(
+    assert study.said("hotspots").startswith(
         f"{WRITE} goes wrong in 4 failures, more than any other. Those failures hold "
         "2 omissions of it and 5 misaligned writes (0 rejected, 0 harmless, 5 harmful)."
     )
-    assert said(study, "specimens").startswith(
+    assert study.said("specimens").startswith(
         f"5 simulations made a misaligned write. The longest streak is 3 wrong calls of {WRITE}: "
         "`gd-sql show o5` opens it."
     )
-    assert said(study, "suspects", "--run", "new").startswith(
+    assert study.said("suspects", "--run", "new").startswith(
         "3 tasks may be at fault: 1 fails in every trial of every run, 1 has gold that changes "
         "nothing and 1 has a failure that no cause explains. Tasks"
     )
@@ -330,6 +322,6 @@ def test_what_the_other_commands_open_with(study):
 def test_hotspots_says_when_its_answer_depends_on_the_rule(lab):
     refused = [simulation(call("toggle_data", {}, error=True), task="1") for _ in range(2)]
     lab.load(run([*refused, simulation()], {"0": DUE, "1": []}))
-    printed = said(lab, "hotspots")
+    printed = lab.said("hotspots")
     assert printed.startswith("toggle_data goes wrong in 2 failures")
     assert f"This depends on the rule: under effective, {WRITE} comes first." in printed

@@ -3,11 +3,13 @@
 import csv
 import io
 import json
+import os
 import re
 import subprocess
 
 import pytest
 from builders import WRITE, call, gold, run, save, simulation, small_run
+from conftest import GD_SQL
 
 from gd_sql.present.text import prose_for_markdown
 
@@ -33,6 +35,11 @@ def test_json_and_csv_hold_the_same_one_table(demo, command):
     rows = list(csv.DictReader(io.StringIO(demo.cli(command, *selection, "--format=csv").stdout)))
     assert [list(row) for row in rows] == [list(record) for record in records]
     assert records or command == "audit"
+    for row, record in zip(rows, records, strict=True):
+        for column, value in record.items():
+            # JSON has a T between the date and the time, where CSV has a space.
+            if type(value) in (str, int, float) and not column.endswith("_at"):
+                assert type(value)(row[column]) == value, column
 
 
 def test_selection_reaches_tables_and_views(lab):
@@ -158,10 +165,6 @@ def test_ingest_prints_the_headline(lab):
 
 def test_progress_shows_on_a_terminal(lab):
     pty = pytest.importorskip("pty")
-    import os
-
-    from conftest import GD_SQL
-
     ours, theirs = pty.openpty()
     command = [*GD_SQL, "ingest", save(small_run(), lab.folder / "run.json"), "--db", lab.path]
     subprocess.run(command, stderr=theirs, check=True, env={**os.environ, "TERM": "xterm"})

@@ -5,7 +5,7 @@ import copy
 import pytest
 from builders import WRITE, save
 from conftest import Lab
-from lettered import EXTRA, lettered, rounded, words
+from lettered import EXTRA, lettered, rounded
 
 from gd_sql.analysis.comparison import compare
 from gd_sql.analysis.comparison.sides import default_pairs
@@ -58,7 +58,8 @@ def test_the_views(runs):
                 "compared_causes order by cause",
             )
         )
-    # In pairs: simulations, success, GD, omission and drift. Then the gold, and the rewarded.
+    # After the task, each side's simulations, success, GD, omission and drift. Then whether the
+    # gold differs, and each side's simulations that have a reward.
     assert tasks == [
         ("0", 2, 2, 1, 0, 0, 1, 0, 1, 0, 1, False, 2, 2),
         ("1", 2, 2, 1, 0.5, 0, 0.5, 0, 0.5, 0, 0.5, False, 2, 2),
@@ -92,7 +93,7 @@ def test_the_views(runs):
 
 
 def test_one_candidate(runs):
-    printed = words(runs.cli("compare", "before", "after").stdout)
+    printed = runs.said("compare", "before", "after")
     assert printed.startswith(
         "after is better than before in retail. Success goes from 50% to 95% on 20 tasks "
         "(+45 points, 95% interval +"
@@ -128,7 +129,7 @@ def test_several_candidates(runs):
         "drift is 0.750 against 0.500 (clearly worse) under exact, but 0.500 against 0.500 (not "
         "clear) under effective."
     )
-    assert words(runs.cli("compare", "before", *candidates).stdout).startswith(
+    assert runs.said("compare", "before", *candidates).startswith(
         "Against before, with Holm's correction for several candidates. Better: after. "
         "Worse: broken. More drift: retried. No clear difference: same."
     )

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from conftest import Lab
+from output import lines_of
 
 TOTALS = """
     select
@@ -64,7 +65,7 @@ def test_the_effective_rule_against_the_database_check(everything):
 
 def test_a_fact_that_was_never_said(everything):
     shown = everything.cli("show", "3:0", "--run", "airline_gpt-4o").stdout
-    assert 'The agent never told the user "4".' in " ".join(shown.split())
+    assert lines_of(shown)[0] == 'This simulation failed. The agent never told the user "4".'
 
 
 def test_a_call_is_diffed_against_the_gold_that_it_attempts(everything):
@@ -75,7 +76,8 @@ def test_a_call_is_diffed_against_the_gold_that_it_attempts(everything):
     ) == (True, 0)
 
 
-def test_pooled_airline_auc(everything, corpus):
+@pytest.mark.parametrize("options", [{}, {"by": "domain"}], ids=["by default", "by domain"])
+def test_pooled_airline_auc(everything, corpus, options):
     runs = [path.stem for path in corpus.glob("runs/airline_*.json")]
     found = {
         (row["rule"], row["score"]): (
@@ -84,7 +86,8 @@ def test_pooled_airline_auc(everything, corpus):
             round(row["auc"], 6),
             f"{row['p']:.1e}",
         )
-        for row in everything.stats(runs=runs, by="domain").to_pylist()
+        for row in everything.stats(runs=runs, **options).to_pylist()
+        if row["group_name"] == "all runs"
     }
     assert found["exact", "gd_mean"] == (102, 57, 0.860079, "5.0e-16")
     assert found["exact", "total_drift"] == (143, 152, 0.951900, "1.6e-49")
@@ -123,7 +126,7 @@ def test_ticks_and_messages_give_the_same_scores(corpus, lab, task):
         sql = "select list((step, a, m, n) order by step) from gd_steps group by run_id"
         series = lab.rows(sql, basis=basis)
         assert series[::-1] == series
-    assert len(series) == 2
+        assert len(series) == 2 or basis == "writes"  # A conversation may make no write.
 
 
 def test_a_custom_domain_is_scored_once_typed(corpus, lab):

@@ -44,7 +44,7 @@ def test_generated_files_are_fresh(path):
 
 
 def commands_in(page):
-    """Less the example that names a cluster: test_cluster.py starts its own, on this machine."""
+    """The page's gd-sql commands, but for the one that needs a cluster (see test_cluster.py)."""
     lines = [line for line in "".join(examples(page, "sh")).splitlines() if "://" not in line]
     return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("gd-sql ")]
 

@@ -7,18 +7,11 @@ from conftest import Lab
 from patterns import conversation, golds, worked_run
 from pytest import approx
 
-from gd_sql.analysis import build_table
-
 EFFECTS = ("snowballing", "depth", "context")
 
 
-def table(lab, name, **options):
-    with lab.session(resamples=400, **options) as session:
-        return build_table(session, name)
-
-
 def planted_run(rng, effect, model, sign, writes):
-    """Three writes a task. Each is recorded in `writes`, apart from the warehouse."""
+    """Three writes a task. Each is also added to `writes`, for the test to fit its own slope."""
     simulations = []
     for task in range(40):
         for trial in range(2):
@@ -46,7 +39,10 @@ def planted_run(rng, effect, model, sign, writes):
 
 @pytest.fixture(scope="module")
 def planted(tmp_path_factory):
-    """A domain named after each effect, in which that one is planted. Context helps."""
+    """A domain named after each effect, in which only that effect is planted.
+
+    Snowballing and depth make errors more likely, and a longer context makes them less likely.
+    """
     lab, rng, writes = Lab(tmp_path_factory.mktemp("planted")), np.random.default_rng(0), {}
     for effect, sign in zip(EFFECTS, (1, 1, -1), strict=True):
         for model in "ab":
@@ -64,7 +60,7 @@ def planted(tmp_path_factory):
 )
 def test_a_planted_effect_is_found(planted, effect, verdict, words):
     lab, writes = planted
-    found = table(lab, "dynamics", domains=[effect], rule="exact")
+    found = lab.analysis("dynamics", domains=[effect], rule="exact")
     [row] = [row for row in found.records() if row["effect"] == effect]
     known = [write for write in writes[effect] if write[3] is not None]
     x, y = (np.array([write[place] for write in known], float) for place in (3, 4))
@@ -85,7 +81,7 @@ def test_domains_are_pooled_first_under_both_rules(planted):
         for writes in (960, 1440, 1440)
     ]
     assert len(rows) == 4 * 6
-    by_model = table(planted[0], "dynamics", by="model", rule="exact").records()
+    by_model = planted[0].analysis("dynamics", by="model", rule="exact").records()
     assert [(row["group_name"], row["writes"]) for row in by_model[:6:3]] == [
         ("a", 480),
         ("b", 480),
@@ -103,7 +99,7 @@ def test_hard_tasks_alone_make_only_a_raw_effect(lab):
         )
     ]
     lab.load(run(simulations, golds([2] * 24)))
-    found = table(lab, "dynamics")
+    found = lab.analysis("dynamics")
     assert found.records()[0]["verdict"] == "raw effect only"
     assert found.answer == (
         "With task and experiment held fixed, drift does not clearly build up. Only the raw rates "
@@ -128,7 +124,7 @@ def test_one_trial_of_one_run_cannot_tell(lab):
         (2, 2, 1),
         (3, 1, 0),
     ]
-    found = table(lab, "dynamics", rule="exact")
+    found = lab.analysis("dynamics", rule="exact")
     assert found.only(["effect", "controlled", "verdict", "note"]).rows == [
         ("snowballing", None, "cannot tell", "nothing to compare within a task and write number"),
         ("depth", None, "cannot tell", "nothing to compare within a task and write number"),
@@ -143,7 +139,7 @@ def test_recovery_needs_a_failed_attempt_before_the_gold_write(lab):
     patterns = ("WR", "XR", "W", "XW", "RW", "R", "U", "")
     simulations = [conversation(p, 0, trial=t) for t, p in enumerate(patterns, 1)]
     lab.load(run([refused_then_accepted, *simulations], [gold(WRITE, order(0))]))
-    found = table(lab, "recovery")
+    found = lab.analysis("recovery")
     # Under the exact rule a rejected call takes the gold write itself.
     assert found.only(["rule", "attempted", "recovered"]).rows == [
         ("exact", 4, 2),
@@ -161,9 +157,9 @@ def test_recovery_needs_a_failed_attempt_before_the_gold_write(lab):
 def test_the_verdict_on_recovery(lab, recovered, verdict):
     simulations = [conversation("WR" if task < recovered else "W", task) for task in range(20)]
     lab.load(run(simulations, golds([1] * 20)))
-    [row] = table(lab, "recovery", rule="exact").records()
+    [row] = lab.analysis("recovery", rule="exact").records()
     assert (row["recovery_rate"], row["verdict"]) == (recovered / 20, verdict)
 
 
 def test_an_effect_over_all_domains_is_not_claimed_of_each(planted):
-    assert "in all domains taken together (" in table(planted[0], "dynamics", rule="exact").answer
+    assert "in all domains taken together (" in planted[0].analysis("dynamics", rule="exact").answer

@@ -4,7 +4,7 @@ import pytest
 from builders import run, simulation
 from conftest import Lab
 from matplotlib.colors import same_color
-from patterns import OTHER_WRITE, conversation, golds, one_write_each, worked_run
+from patterns import OTHER_WRITE, conversation, golds, one_write_each
 from pytest import approx
 
 from gd_sql.analysis.conversations.lookup import find_simulation
@@ -13,13 +13,6 @@ from gd_sql.present.figures import causes, comparing, drift, outcomes, specimen
 from gd_sql.present.figures.style import VERMILION
 
 NAMES = "leaderboard differences causes error_by_turn specimen sequence hotspots gd_by_outcome roc"
-
-
-@pytest.fixture(scope="module")
-def worked(tmp_path_factory):
-    lab = Lab(tmp_path_factory.mktemp("worked"))
-    lab.load(worked_run(), "worked.json")
-    return lab
 
 
 @pytest.fixture(scope="module")
@@ -120,6 +113,7 @@ def test_error_by_turn(lab):
     simulations = [conversation("RRRWW" if t % 2 else "RRWRR", t) for t in range(12)]
     lab.load(run(simulations, golds([5] * 12)))
     [ax] = drawn(lab, drift.error_by_turn)
+    # The ticks are the ranges of turns 1 to 3 and 4 to 6. The slice skips their dash.
     assert [tick.get_text()[::2] for tick in ax.get_xticklabels()] == ["13", "46"]
     assert [tuple(line.get_xydata()[0]) for line in ax.lines[1:]] == [(0, 1 / 6), (1, 1 / 2)]
     assert [text.get_text() for text in ax.texts] == ["36", "24"]
@@ -174,8 +168,7 @@ def test_panels_follow_by(two_models, draw):
 
 
 def test_a_run_that_was_shown_the_gold_is_marked(lab):
-    document = one_write_each("RW")
-    document["info"]["agent_info"]["implementation"] = "llm_agent_gt"
+    document = one_write_each("RW", agent="llm_agent_gt")
     lab.load(document, "golden.json")
     assert names(drawn(lab, comparing.leaderboard)[0])[0].endswith("gold)")
     assert names(drawn(lab, causes.causes)[0]) == ["m (shown the gold)"]

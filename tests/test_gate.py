@@ -4,7 +4,8 @@ import tempfile
 
 import pytest
 from builders import save
-from lettered import lettered, words
+from lettered import lettered
+from output import words
 
 GOOD = "R" * 36 + "W" * 14
 BAD = "R" * 9 + "W" * 41

@@ -31,7 +31,7 @@ class Content(NamedTuple):
 
     @property
     def identity(self):
-        """Two models never have the same conversation."""
+        """What makes two runs the same: their grades and, if they state one, their model."""
         return self.launch and self.launch[1], self.grades
 
 
@@ -145,7 +145,7 @@ def stored_runs(lab):
 
 
 def replaces(path, content, old):
-    """Rule 2."""
+    """Whether the file may replace a stored run, by rule 2 at the top of test_lifecycle.py."""
     if content.launch != old.content.launch:
         return False
     if path == old.path:

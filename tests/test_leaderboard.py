@@ -3,7 +3,8 @@
 import pytest
 from builders import save
 from conftest import Lab
-from lettered import lettered, rounded, words
+from lettered import lettered, rounded
+from output import fits_a_screen, words
 
 SOLO = {"user": "dummy_user", "agent": "llm_agent_solo"}
 RUNS = {
@@ -34,15 +35,12 @@ def rows(board):
     return {row["group_name"]: row for row in board.leaderboard().to_pylist()}
 
 
-def fits(printed):
-    return len(printed.splitlines()) <= 60 and max(map(len, printed.splitlines())) <= 120
-
-
 def test_the_standings(board):
     found = board.rows(
         "select * exclude (run_ids) from standings order by domain, rank, group_name"
     )
-    # Then: tasks, shared, with other gold, simulations, success, drift, GD, omission, coverage.
+    # The group, domain, rank, reason for being set apart and mode. Then the tasks, those shared,
+    # those with other gold, the simulations, success, drift, GD, omission and coverage.
     assert rounded(found) == rounded([
         ("air_big", "airline", 1, None, "usual", 12, 12, 0, 24, 0.75, 0.25, 0.25, 0.25, 1.0),
         ("air_little", "airline", 1, None, "usual", 12, 12, 0, 12, 0.75, 0.25, 0.0, 0.25, 0.75),
@@ -96,7 +94,7 @@ def test_marks_intervals_and_reasons(rows):
 
 
 def test_the_screen_opens_with_the_answer(board):
-    printed = words(board.cli("leaderboard").stdout)
+    printed = board.said("leaderboard")
     assert printed.startswith(
         "In retail, strong (big) leads with 80% success on 20 tasks, "
         "but close cannot be told from it. "
@@ -111,7 +109,7 @@ def test_the_screen_opens_with_the_answer(board):
 
 
 def test_a_clear_winner_is_called_one(board):
-    printed = words(board.cli("leaderboard", "--run", "weak", "--run", "strong").stdout)
+    printed = board.said("leaderboard", "--run", "weak", "--run", "strong")
     assert printed.startswith("In retail, strong is clearly best, with 80% success on 20 tasks.")
 
 
@@ -183,7 +181,7 @@ def test_the_corpus(corpus, lab):
     assert "in retail depends on the rule: paired by task, GD is 0.220 against 0.126" in words(
         tuned
     )
-    assert fits(lab.cli("leaderboard").stdout) and fits(tuned)
+    assert fits_a_screen(lab.cli("leaderboard").stdout) and fits_a_screen(tuned)
 
 
 def test_many_runs_with_long_names_show_every_domains_best(lab):
@@ -196,7 +194,7 @@ def test_many_runs_with_long_names_show_every_domains_best(lab):
         for n, name in enumerate(names)
     )
     printed = lab.cli("leaderboard").stdout
-    assert fits(printed) and fits(lab.cli("compare", *names[::3]).stdout)
+    assert fits_a_screen(printed) and fits_a_screen(lab.cli("compare", *names[::3]).stdout)
     assert all(f"domain{number} 1 " in words(printed) for number in range(3))
     assert "These are the first 6 of each domain. `--all` lists all 36." in words(printed)
 

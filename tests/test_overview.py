@@ -5,16 +5,9 @@ import json
 import pytest
 from builders import READ, call, gold, order, run, save, say, simulation, small_run
 from conftest import Lab
+from output import lines_of, words
 
 from gd_sql.analysis.words.phrases import listed, percent
-
-
-def lines_of(done):
-    return [" ".join(line.split()) for line in done.stdout.splitlines()]
-
-
-def text_of(done):
-    return " ".join(done.stdout.split())
 
 
 def checked(*steps, db, match, **fields):
@@ -36,31 +29,35 @@ def two(tmp_path_factory):
         checked(call(READ), *hang_up, db=False, match=False, trial=3),
     ]
     save(run(mixed, [gold()]), lab.folder / "mixed.json")
-    told = run([checked(call(), db=True, match=True, reward=1.0)], [gold()], model="n")
-    told["info"]["agent_info"]["implementation"] = "llm_agent_gt"
+    told = run(
+        [checked(call(), db=True, match=True, reward=1.0)],
+        [gold()],
+        model="n",
+        agent="llm_agent_gt",
+    )
     save(told, lab.folder / "told.json")
     for name in ("notes", "settings"):
         save({name: 1}, lab.folder / f"{name}.json")
-    lab.ingested = lab.cli("ingest", ".")
+    lab.ingested = lab.cli("ingest", ".").stdout
     return lab
 
 
 def test_ingest(two):
-    lines, text = lines_of(two.ingested), text_of(two.ingested)
+    lines, text = lines_of(two.ingested), words(two.ingested)
     assert lines[0] == "Added 2 runs (5 simulations). Success is 25% to 100% in retail."
     assert "mixed retail 4 4 0.250 0.875 0.750 0.500 4/4" in lines
     assert "Skipped 2 files that hold no results. `--all` names them." in lines
     assert (
         "The leading causes of the 3 failures are user left (67%) and wrong arguments (33%)."
     ) in text
-    again = lines_of(two.cli("ingest", ".", "--all"))
+    again = lines_of(two.cli("ingest", ".", "--all").stdout)
     assert again[0].startswith("Left 2 runs unchanged.")
     assert sum(line.startswith("Skipped") for line in again) == 2
 
 
 def test_summary(two):
-    done = two.cli("summary")
-    lines, text = lines_of(done), text_of(done)
+    printed = two.cli("summary").stdout
+    lines, text = lines_of(printed), words(printed)
     assert text.startswith(
         "Success is 25% to 100% in retail. Total drift, from 0 (just the gold writes) to 1, "
         "is 0.00 to 0.88 in retail, under the exact rule."
@@ -95,16 +92,18 @@ def test_summary_off_the_screen_has_every_table(two):
 
 
 def test_audit(two):
-    lines = lines_of(two.cli("audit"))
+    lines = lines_of(two.cli("audit").stdout)
     assert lines[0] == "The audit found 1 simulation whose drift disagrees with the database check."
     assert sum(line.startswith("database disagreement mixed sim") for line in lines) == 1
-    clean = lines_of(two.cli("audit", "--run", "told"))
+    clean = lines_of(two.cli("audit", "--run", "told").stdout)
     assert clean[0] == "The audit found nothing that could make a number wrong."
 
 
 def test_runs_and_tools(two):
-    assert lines_of(two.cli("runs"))[0] == "2 runs with 5 simulations, of 2 models, in retail."
-    tools = lines_of(two.cli("tools"))
+    assert (
+        lines_of(two.cli("runs").stdout)[0] == "2 runs with 5 simulations, of 2 models, in retail."
+    )
+    tools = lines_of(two.cli("tools").stdout)
     assert tools[0].startswith("The runs use 2 tools, with 1 write among them.")
     assert "retail cancel_pending_order write catalogue 4 1 5" in tools
 
@@ -115,14 +114,14 @@ def test_the_users_rejection_prefixes(lab):
     assert added.stdout == "2 more calls are now rejected.\n"
     assert lab.cli("tools", "--reset-prefix", "Nope").stdout == "1 call is no longer rejected.\n"
     assert 'no prefix "Error"' in lab.cli("tools", "--reset-prefix", "Error", status=1).stderr
-    assert '"Error", "Failed to", "Unknown action" or "Sorry".' in text_of(lab.cli("tools"))
+    assert '"Error", "Failed to", "Unknown action" or "Sorry".' in lab.said("tools")
 
 
 def test_ingest_takes_an_encoding_and_a_label(lab):
     text = json.dumps(small_run(model="模型"), ensure_ascii=False)
     (lab.folder / "run.json").write_bytes(text.encode("gbk"))
     done = lab.cli("ingest", "run.json", "--encoding", "gbk", "--experiment", "{model}")
-    assert "These runs are now in the experiment 模型." in lines_of(done)
+    assert "These runs are now in the experiment 模型." in lines_of(done.stdout)
 
 
 @pytest.mark.parametrize(
@@ -136,7 +135,7 @@ def test_ingest_takes_an_encoding_and_a_label(lab):
     ],
 )
 def test_runs_that_were_shown_the_gold_are_starred(two, command, starred):
-    lines = lines_of(two.cli(*command))
+    lines = lines_of(two.cli(*command).stdout)
     assert [line.split(" * ")[0] for line in lines if " * " in line] == starred
     assert any("agent was shown the gold" in line for line in lines) == bool(starred)
 
@@ -144,9 +143,9 @@ def test_runs_that_were_shown_the_gold_are_starred(two, command, starred):
 def test_many_groups_are_pooled_unless_the_user_says_otherwise(lab):
     for number in range(17):
         save(small_run(model=f"m{number}"), lab.folder / f"{number}.json")
-    assert "51 51 0.333 0.500 0.667 0.667 34/34" in lines_of(lab.cli("ingest", "."))
-    pooled = lab.cli("summary")
-    assert "The 17 groups are pooled by domain." in text_of(pooled)
+    assert "51 51 0.333 0.500 0.667 0.667 34/34" in lines_of(lab.cli("ingest", ".").stdout)
+    pooled = lab.cli("summary").stdout
+    assert "The 17 groups are pooled by domain." in words(pooled)
     assert "51 0.333 0.500 0.667 0.667 0.667 0.500 0.667 0.667 0.667" in lines_of(pooled)
     apart = lab.cli("summary", "--by", "run")
     assert "pooled" not in apart.stdout and apart.stdout.count(" 0.333 ") == 17

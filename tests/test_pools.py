@@ -4,16 +4,11 @@ import pytest
 from builders import WRITE, call, gold, graded, order, run, simulation
 from conftest import Lab
 from lettered import lettered
+from output import opening
 
-from gd_sql.analysis import build_table
 from gd_sql.analysis.comparison.sides import default_pairs
 
 ONCE = " Here a conversation that several groups hold counts once."
-
-
-def table(lab, name, **options):
-    with lab.session(resamples=50, **options) as session:
-        return build_table(session, name)
 
 
 @pytest.fixture(scope="module")
@@ -40,10 +35,10 @@ def copied(tmp_path_factory):
     ],
 )
 def test_an_answer_counts_a_conversation_once(copied, name, words):
-    apart = table(copied, name, by="experiment")
+    apart = copied.analysis(name, by="experiment")
     assert {row[0] for row in apart.rows} == {"first", "again"}
     assert words in apart.answer
-    assert apart.answer == table(copied, name, by="domain").answer + ONCE
+    assert apart.answer == copied.analysis(name, by="domain").answer + ONCE
 
 
 def test_agreement_with_the_benchmark_counts_a_conversation_once(lab):
@@ -51,7 +46,7 @@ def test_agreement_with_the_benchmark_counts_a_conversation_once(lab):
     lab.load(run(shared), "first.json")
     own = simulation(call(), checks=[(gold(), False)], trial=1)
     lab.load(run([*shared, own]) | {"timestamp": "2026-02-02T00:00:00"}, "again.json")
-    found = table(lab, "reconciliation", rule="exact")
+    found = lab.analysis("reconciliation", rule="exact")
     assert [row["checks"] for row in found.records()] == [2, 1]
     assert found.brief.rows == [("retail", 2, 1, 1, 1)]
     assert found.answer.startswith("gd-sql reproduces 1 of the benchmark's 2 action checks.")
@@ -59,7 +54,7 @@ def test_agreement_with_the_benchmark_counts_a_conversation_once(lab):
 
 
 def test_the_screen_has_that_answer_too(copied):
-    printed = " ".join(copied.cli("causes", "--by", "run").stdout.split())
+    printed = copied.said("causes", "--by", "run")
     assert "with 1 of 1 failure" in printed and "1 success made an unwanted write" in printed
 
 
@@ -78,20 +73,20 @@ def helped(tmp_path_factory):
     [("dynamics", "domain", {"retail", "all domains"}), ("trend", "experiment", {"told"})],
 )
 def test_every_row_that_holds_a_run_shown_the_gold_has_a_star(helped, name, column, starred):
-    found = table(helped, name)
+    found = helped.analysis(name)
     assert {found.records()[place][column] for place in found.starred} == starred
 
 
 def test_a_verdict_says_at_once_that_a_side_was_shown_the_gold(helped):
-    opening = " ".join(helped.cli("compare", "untold", "told").stdout.split("\n\n")[0].split())
-    assert opening.startswith("told is better than untold")
-    assert "The agent of told was shown the gold actions" in opening
+    answer = opening(helped.cli("compare", "untold", "told").stdout)
+    assert answer.startswith("told is better than untold")
+    assert "The agent of told was shown the gold actions" in answer
 
 
 def test_a_ranking_says_that_an_exclusion_can_cost_shared_tasks(helped):
     said = "is no longer shared"
-    assert said in " ".join(table(helped, "leaderboard", exclude_causes="wrong_arguments").notes)
-    assert said not in " ".join(table(helped, "leaderboard").notes)
+    assert said in " ".join(helped.analysis("leaderboard", exclude_causes="wrong_arguments").notes)
+    assert said not in " ".join(helped.analysis("leaderboard").notes)
 
 
 def test_a_cause_can_be_excluded_as_it_is_printed(helped):

@@ -121,7 +121,8 @@ def test_a_plan_can_be_seen(lab, how):
 
 def test_a_query_larger_than_memory_spills(lab):
     ordered = "select md5(range::varchar) as h from range(1500000) order by h offset 1"
-    assert lab.one(f"set threads = 1; set memory_limit = '40MB'; select count(h) from ({ordered})")
+    sql = f"set threads = 1; set memory_limit = '40MB'; select count(h) from ({ordered})"
+    assert lab.one(sql) == 1_499_999
 
 
 def joined(lab, sql, **frames):

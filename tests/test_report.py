@@ -1,4 +1,4 @@
-"""What the report says, and what the page holds. test_report_browser.py uses it."""
+"""What the report says, and what the page holds. test_report_browser.py tests it in use."""
 
 import base64
 import json
@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 import xxhash
-from builders import WRITE, call, gold, order, run, say, simulation, small_run
+from builders import WRITE, call, cancel, gold, order, run, say, simulation, small_run
 from conftest import Lab
-from report_studies import HAND_OFF, cancel, load_small
+from report_studies import HAND_OFF, load_small
 from scipy import stats
 
 from gd_sql import __version__
@@ -76,7 +76,9 @@ def test_the_whole_markdown(small, markdown):
     if os.environ.get("GD_SQL_REPIN"):
         PINNED.write_text(text, encoding="utf-8", newline="\n")
     assert text == PINNED.read_text(encoding="utf-8")
-    for image in re.findall(r"\]\((my%20report_figures/.*?)\)", markdown):
+    images = re.findall(r"\]\((my%20report_figures/.*?)\)", markdown)
+    assert images
+    for image in images:
         assert (small.folder / image.replace("%20", " ")).exists()
 
 
@@ -158,8 +160,7 @@ def test_a_conclusion_that_depends_on_the_rule_says_so(lab):
 
 
 def test_a_run_that_was_shown_the_gold_is_marked(lab):
-    helped = small_run(model="x")
-    helped["info"]["agent_info"]["implementation"] = "llm_agent_gt"
+    helped = small_run(model="x", agent="llm_agent_gt")
     lab.load(helped, "helped.json")
     lab.load(small_run(), "plain.json")
     page = page_of(lab)

@@ -63,7 +63,10 @@ def browser(request, tmp_path_factory):
 
 @pytest.fixture
 def tab(browser):
-    """Afterwards, fails on any console message, error or request."""
+    """In Chromium, any console message, error or network request fails the test afterwards.
+
+    In Firefox, only an uncaught error does, at the next look at the page.
+    """
     browser.problems.clear()
     yield browser
     assert browser.problems == []

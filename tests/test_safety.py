@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import sqlite3
 import subprocess
 import sys
 import time
@@ -128,7 +129,7 @@ def test_someone_elses_file_is_left_alone(lab, kind):
     if kind == "json":
         lab.path.write_bytes(path.read_bytes())
     else:
-        connection = __import__(kind.replace("sqlite", "sqlite3")).connect(str(lab.path))
+        connection = {"duckdb": duckdb, "sqlite": sqlite3}[kind].connect(str(lab.path))
         connection.execute("create table runs as select 1 as mine")
         connection.close()
     before = lab.path.read_bytes()

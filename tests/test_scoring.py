@@ -29,7 +29,7 @@ def test_unscored_reasons_in_their_order(lab):
     for options in ({}, {"rule": "effective", "actor": "both", "basis": "turns"}):
         assert lab.rows(sql, **options) == [*((r, None, None) for r in reasons), (None, 1, 1)]
     assert lab.one("select count(*) from gd_steps") == 1
-    printed = " ".join(lab.cli("summary").stdout.split())
+    printed = lab.said("summary")
     assert (
         "Scored 1 of 9 simulations. Left out of the drift scores: calls missing from the "
         "transcript (1), infrastructure error (1), gold unknown (2)," in printed

@@ -234,9 +234,8 @@ def test_grades_policy_and_settings_are_kept(lab):
         "env_assertions": [{"env_assertion": assertion, "met": True}],
         "nl_assertions": [{"nl_assertion": "Is polite.", "met": False, "justification": "Rude."}],
     }
-    document = run([graded], [gold()], retrieval_config="bm25", max_steps=30)
+    document = run([graded], [gold()], retrieval_config="bm25", max_steps=30, agent="llm_agent_gt")
     document["info"]["environment_info"]["policy"] = "Be kind."
-    document["info"]["agent_info"]["implementation"] = "llm_agent_gt"
     lab.load(document)
     assert lab.rows("select kind, subject, is_met, justification from outcome_checks") == [
         ("COMMUNICATE", "54", False, "Not said."),

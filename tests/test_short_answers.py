@@ -4,7 +4,7 @@ import re
 
 import pytest
 from conftest import Lab
-from rich.cells import cell_len
+from output import fits_a_screen, opening, words
 
 from gd_sql import Warehouse
 from gd_sql.cli.app import COMMANDS
@@ -45,11 +45,8 @@ def many(tmp_path_factory):
 
 
 def check(printed):
-    lines = printed.splitlines()
-    assert len(lines) <= 60, printed
-    assert max(map(cell_len, lines)) <= 120, printed
-    opening = " ".join(printed.split("\n\n")[0].split())
-    assert re.match(r"(\S+ ){2,}\S+\.( |$)", opening), printed
+    assert fits_a_screen(printed), printed
+    assert re.match(r"(\S+ ){2,}\S+\.( |$)", opening(printed)), printed
 
 
 @pytest.mark.parametrize("warehouse", ["real", "many"])
@@ -66,7 +63,7 @@ def test_the_demo_opens_with_the_leaderboard_and_the_causes(lab, monkeypatch):
     monkeypatch.setattr(Warehouse, "report", lambda *_: None)  # The report has its own tests.
     printed = lab.cli("demo").stdout
     check(printed)
-    text = " ".join(printed.split())
+    text = words(printed)
     assert text.startswith("These runs are synthetic")
     assert text.index("synthetic-large is clearly best") < text.index("The commonest cause is")
     assert "--all" not in text

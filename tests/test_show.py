@@ -4,8 +4,9 @@ import re
 from functools import cache
 
 import pytest
-from builders import READ, WRITE, call, gold, order, run, say, simulation
+from builders import READ, WRITE, call, gold, graded, order, run, say, simulation
 from conftest import Lab
+from output import lines_of
 
 from gd_sql import GdSqlError
 from gd_sql.analysis.conversations.lookup import find_other, find_simulation, passing_trials
@@ -20,37 +21,28 @@ def people(dob):
     return {"passengers": [{"dob": "1980-01-01"}, {"dob": dob}]}
 
 
-def graded(*steps, failed, reward_info=(), **fields):
-    made = simulation(*steps, **fields)
-    made["reward_info"] |= {"reward_breakdown": {failed: 0.0}, **dict(reward_info)}
-    return made
-
-
 @pytest.fixture(scope="module")
 def shop(tmp_path_factory):
     lab = Lab(tmp_path_factory.mktemp("shop"))
     thinking = [{"role": "assistant", "content": MARKUP, "reasoning": "Private musing"}]
     unsaid = {"communicate_checks": [{"info": "42", "met": False}]}
+    wrong_dob = simulation(
+        say("user", "Kim was born on 1990-02-02."),
+        call(READ, result="On file: 1991-03-03 " + "x" * 300),
+        call(PEOPLE, people("1991-03-03")),
+        id="2f00",
+        task="dob",
+    )
+    half_done = simulation(
+        call("toggle_data", {}, by="user"), say("assistant", "Done."), id="phone", task="phone"
+    )
     simulations = [
-        graded(
-            say("user", "Kim was born on 1990-02-02."),
-            call(READ, result="On file: 1991-03-03 " + "x" * 300),
-            call(PEOPLE, people("1991-03-03")),
-            failed="DB",
-            id="2f00",
-            task="dob",
-        ),
+        graded(wrong_dob, "DB"),
         simulation(call(READ), call(READ, order(7)), call(WRITE, order(2)), id="2e11"),
         simulation(call(READ), call(), reward=1.0, trial=1, id="1"),
-        graded(thinking, failed="COMMUNICATE", reward_info=unsaid, id="mute", task=LONG_TASK),
+        graded(simulation(thinking, id="mute", task=LONG_TASK), "COMMUNICATE", **unsaid),
         simulation(call("mystery"), id="odd", trial=2),
-        graded(
-            call("toggle_data", {}, by="user"),
-            say("assistant", "Done."),
-            failed="ENV_ASSERTION",
-            id="phone",
-            task="phone",
-        ),
+        graded(half_done, "ENV_ASSERTION"),
         simulation(say("user", "Earlier"), call(), say("assistant", "Hi"), id="old", task="old"),
     ]
     steps = [gold(tool, {}, by="user") for tool in ("toggle_data", "reboot_device")]
@@ -59,15 +51,15 @@ def shop(tmp_path_factory):
     document["tasks"][-1]["initial_state"] = {"message_history": simulations[-1]["messages"][:4]}
     lab.load(document, "shop.json")
     passing = simulation(call(PEOPLE, people("1990-02-02")), task="dob", reward=1.0, id="far")
-    other = run([simulation(call(), reward=1.0, id="near"), passing], tasks, model="other")
-    other["info"]["agent_info"]["implementation"] = "llm_agent_gt"
+    near = simulation(call(), reward=1.0, id="near")
+    other = run([near, passing], tasks, model="other", agent="llm_agent_gt")
     lab.load(other, "another.json")
     return lab
 
 
 @cache
 def shown(lab, *arguments):
-    return [" ".join(line.split()) for line in lab.cli("show", *arguments).stdout.splitlines()]
+    return lines_of(lab.cli("show", *arguments).stdout)
 
 
 def test_a_wrong_value_is_traced_to_its_source(shop):
@@ -141,9 +133,10 @@ def test_a_run_that_was_shown_the_gold_says_so(shop):
 
 
 def id_of(session, key):
-    return session.rows("select simulation_id from simulations where simulation_key = ?", [key])[0][
-        0
-    ]
+    [(found,)] = session.rows(
+        "select simulation_id from simulations where simulation_key = ?", [key]
+    )
+    return found
 
 
 def test_a_simulation_is_found_in_every_way(shop):
@@ -207,13 +200,7 @@ def test_many_at_once_read_as_each_alone(shop):
 
 def test_a_notebook_gets_the_same_words_as_text(shop):
     transcript = shop.show("mute")
-    assert [" ".join(line.split()) for line in str(transcript).splitlines()] == shown(shop, "mute")
+    assert lines_of(str(transcript)) == shown(shop, "mute")
     page = transcript._repr_html_()
     assert "&lt;script&gt;alert(1)&lt;/script&gt; costs $5 &amp; $6" in page
     assert set(re.findall(r"<(\w+)", page)) == {"div"}
-
-
-def test_a_real_failure_with_no_drift(corpus, lab):
-    lab.ingest(corpus / "runs/airline_gpt-4o.json")
-    opening = shown(lab, "3:0", "--run", "airline_gpt-4o")[0]
-    assert opening == 'This simulation failed. The agent never told the user "4".'

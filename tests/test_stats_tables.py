@@ -4,25 +4,11 @@ import copy
 
 import pytest
 from builders import READ, call, run, say
-from conftest import Lab
 from patterns import conversation, golds, one_write_each, worked_run
 from pytest import approx
 
-from gd_sql.analysis import build_table
 from gd_sql.errors import QueryError
 from gd_sql.store import keeping
-
-
-@pytest.fixture(scope="module")
-def worked(tmp_path_factory):
-    lab = Lab(tmp_path_factory.mktemp("worked"))
-    lab.load(worked_run(), "worked.json")
-    return lab
-
-
-def table(lab, name, resamples=400, **options):
-    with lab.session(resamples=resamples, **options) as session:
-        return build_table(session, name)
 
 
 def columns(found, *names):
@@ -49,15 +35,15 @@ def test_validity(worked):
 def test_people_get_successes_and_failures_side_by_side(worked):
     latex = worked.cli("stats", "--part", "validity", "--format", "latex").stdout
     assert latex.index("Successes}") < latex.index("Failures}")
-    printed = " ".join(worked.cli("stats").stdout.split())
+    printed = worked.said("stats")
     assert "exact 3 0.750 0.204 0.000 0.200 3 0.750 0.417 0.667 0.500" in printed
     assert "effective 3 0.750 0.204 0.000 0.200 3 0.750 0.333 0.667 0.333" in printed
-    whole = " ".join(worked.cli("stats", "--part", "validity").stdout.split())
+    whole = worked.said("stats", "--part", "validity")
     assert "3 0.750 0.417 0.250 0.667 0.500 0.667 1.000" in whole
 
 
 def test_each_score_has_its_own_auc(worked):
-    found = table(worked, "auc", rule="exact")
+    found = worked.analysis("auc", rule="exact")
     assert columns(found, "score", "auc", "baseline_auc", "difference", "coverage") == [
         approx(("gd_mean", 6 / 9, 5 / 6, -1 / 6, 6 / 8)),
         approx(("gd_final", 7 / 9, 5 / 6, -1 / 18, 6 / 8)),
@@ -78,7 +64,7 @@ def test_each_score_has_its_own_auc(worked):
 
 
 def test_early_warning_says_how_late_it_is(worked):
-    found = table(worked, "early_warning", rule="exact")
+    found = worked.analysis("early_warning", rule="exact")
     assert columns(found, "score", "auc", "share_complete", "progress") == [
         approx(("after_1_write", 1 / 2, 4 / 6, (4 * 2 / 3 + 2 / 7 + 2 / 5) / 6)),
         approx(("after_2_writes", 13 / 18, 5 / 6, (4 * 2 / 3 + 4 / 7 + 4 / 5) / 6)),
@@ -96,12 +82,12 @@ def test_sensitivity_agrees_with_stats_under_each_setting(lab, monkeypatch):
         each["messages"] += [*call(READ), *say("assistant", "Done.")]
     lab.load(document)
     monkeypatch.setattr(keeping, "BATCH_SIMULATIONS", 5)
-    rows = table(lab, "sensitivity", window=1).records()
+    rows = lab.analysis("sensitivity", window=1).records()
     assert len(rows) == 2 * 3 * 4
     assert len({row["failure_mean"] for row in rows}) > 6
     for row in rows[::5]:
         settings = {name: row[name] for name in ("rule", "basis", "window")}
-        [direct] = table(lab, "auc", scores=["gd_mean"], **settings).records()
+        [direct] = lab.analysis("auc", scores=["gd_mean"], **settings).records()
         for name in ("auc", "coverage", "failure_mean"):
             assert direct[name] == row[name]
 
@@ -112,7 +98,7 @@ def test_the_answer_says_which_way_and_how_the_flag_compares(lab):
     simulations = [conversation(p, t, int(t < 20)) for t, p in enumerate(patterns)]
     lab.load(run(simulations, golds([2] * 40)))
     lab.load(one_write_each("W" * 10 + "R" * 10, [1] * 10 + [0] * 10, domain="telecom"))
-    found = table(lab, "auc")
+    found = lab.analysis("auc")
     assert found.answer == (
         "Mean GD is higher in failures than in successes in retail (AUC 0.75). It does worse than "
         "chance, being higher in successes, in telecom (AUC 0.00). It does worse than just "
@@ -123,7 +109,7 @@ def test_the_answer_says_which_way_and_how_the_flag_compares(lab):
     # The AUC is 1/2 + 1/2 of a share of 20 failures, whose standard error is 0.11.
     assert (retail["auc_low"], retail["auc_high"]) == approx((0.64, 0.86), abs=0.02)
     assert (retail["difference_low"], retail["difference_high"]) == approx((-0.36, -0.14), abs=0.02)
-    assert " ".join(lab.cli("stats").stdout.split()).startswith(found.answer)
+    assert lab.said("stats").startswith(found.answer)
 
 
 def test_a_pool_holds_one_domain_and_counts_a_conversation_once(lab):
@@ -135,7 +121,7 @@ def test_a_pool_holds_one_domain_and_counts_a_conversation_once(lab):
     ):
         lab.load(document, f"{name}.json")
     lab.load(worked_run(domain="airline", model="y"), "d.json")
-    found = table(lab, "auc", rule="exact", scores=["total_drift"])
+    found = lab.analysis("auc", rule="exact", scores=["total_drift"])
     assert columns(found, "group_name", "domain", "failures", "successes") == [
         ("all runs", "retail", 9, 7),
         ("d", "airline", 4, 4),
@@ -145,9 +131,9 @@ def test_a_pool_holds_one_domain_and_counts_a_conversation_once(lab):
     ]
     assert "8 earlier copies were dropped" in " ".join(found.notes)
     for name in ("early_warning", "sensitivity"):
-        pools = columns(table(lab, name, rule="exact"), "group_name", "failures", "successes")
+        pools = columns(lab.analysis(name, rule="exact"), "group_name", "failures", "successes")
         assert pools[0] == ("all runs", 7, 5)
-    assert columns(table(lab, "validity", rule="exact", by="domain"), "simulations")[2:] == [
+    assert columns(lab.analysis("validity", rule="exact", by="domain"), "simulations")[2:] == [
         (7,),
         (9,),
     ]
@@ -157,7 +143,7 @@ RISING = "R" * 12 + "W" * 12
 
 
 def trends(lab, **options):
-    found = table(lab, "trend", **options)
+    found = lab.analysis("trend", **options)
     return found, {r["experiment"]: r for r in found.records() if r["score"] == "gd_mean"}
 
 
@@ -226,16 +212,3 @@ def test_many_sequences_are_judged_against_chance(lab, rising, how_many):
     assert trends(lab)[0].answer.startswith(
         f"Mean GD rises in {rising} of 10 sequences, which is {how_many} than chance would give."
     )
-
-
-def test_the_aucs_of_the_corpus(lab, corpus):
-    lab.ingest(corpus / "runs" / "airline_*.json")
-    found = table(lab, "auc", scores=["gd_mean", "total_drift"])
-    assert columns(found, "failures", "successes", "auc")[:4] == [
-        approx((102, 57, 0.860079), abs=1e-6),
-        approx((143, 152, 0.951900), abs=1e-6),
-        approx((95, 56, 0.905263), abs=1e-6),
-        approx((143, 152, 0.975524), abs=1e-6),
-    ]
-    p_values = [f"{p:.1e}" for (p,) in columns(found, "p")[:4]]
-    assert p_values == ["5.0e-16", "1.6e-49", "8.4e-20", "8.3e-56"]

@@ -1,12 +1,8 @@
 """Two small retail runs, whose every score can be worked out on paper."""
 
-from builders import READ, WRITE, call, gold, graded, run, say, simulation
+from builders import READ, WRITE, call, cancel, gold, graded, run, say, simulation
 
 RETURN, HUMAN = "return_delivered_order_items", "transfer_to_human_agents"
-
-
-def cancel(order, **outcome):
-    return call(WRITE, {"order_id": order}, **outcome)
 
 
 def give_back(*items):
