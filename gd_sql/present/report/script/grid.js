@@ -20,7 +20,7 @@ function square(row) {
     class: `badge ${mark.name}`,
     href: addressOf("tasks", { domain: row.domain, open: row.id }),
     "data-open": row.id,
-    "aria-label": label,
+    "aria-label": `${mark.symbol}, ${label}`,
     title: row.detail ? `${label} (${row.detail})` : label,
     tabindex: -1,
   };
