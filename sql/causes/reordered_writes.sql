@@ -49,7 +49,7 @@ orders as (
 sorted as materialized (
     select
         form_key,
-        hash(digests(sort_lists(unsorted_map, sorted_with))) as digest
+        text_digest(digests(sort_lists(unsorted_map, sorted_with))) as digest
     from orders
 ),
 

@@ -29,7 +29,7 @@ with judged_results as (
         simulation_key,
         message_index,
         requestor = 'user' as is_users,
-        case when call_id != '' then hash(call_id) end as id_key,
+        case when call_id != '' then text_digest(call_id) end as id_key,
         is_error or regexp_matches(content, getvariable('rejection_pattern')) as is_rejection
     from message_facts
     where role = 'tool'
@@ -41,7 +41,7 @@ made_calls as (
         call_index,
         message_index,
         requestor = 'user' as is_users,
-        case when call_id != '' then hash(call_id) end as id_key,
+        case when call_id != '' then text_digest(call_id) end as id_key,
         starts_with(arguments, '{"(unparsed)":') as is_unreadable
     from call_facts
 ),

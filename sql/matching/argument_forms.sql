@@ -64,6 +64,6 @@ select
     unsorted_form,
     effective_form,
     list_distinct(list_transform(
-        string_split_regex(left(comparable, 10000), '[\[\]{},]+'), lambda p: hash(p)
+        string_split_regex(left(comparable, 10000), '[\[\]{},]+'), lambda p: text_digest(p)
     )) as pieces
 from sorted;

@@ -5,74 +5,63 @@
 -- is_reproduced: Whether the recomputed verdict is the official one.
 -- is_write_check: Whether tau2 counts the action as a write, as it does every dispatcher.
 create or replace view check_parity as
--- Arguments can be large, so calls are joined to gold actions with only a hash of their arguments.
-with texts as not materialized (
+with calls as not materialized (
     select
         simulation_key,
         name,
-        null as gold_index,
-        null::varchar[] as compare_args,
-        coalesce(canonical_arguments, arguments) as raw_text
+        coalesce(canonical_arguments, arguments)::varchar as raw_text
     from tool_calls
-    union all
+),
+
+gold as (
     select
         simulation_key,
         name,
         gold_index,
         compare_args,
-        coalesce(canonical_arguments, arguments) as raw_text
+        coalesce(canonical_arguments, arguments)::varchar as raw_text
     from gold_actions
-),
-
-calls as (
-    select
-        simulation_key,
-        name,
-        hash(raw_text::varchar) as text_key
-    from texts
-    where gold_index is null
-),
-
-gold as (
-    select
-        * exclude (raw_text),
-        hash(raw_text::varchar) as text_key
-    from texts
-    where gold_index is not null
 ),
 
 -- A call with the same text as the gold passes whichever keys are compared. Only gold with no such
 -- call is compared key by key, so most arguments are never parsed.
+unequalled as materialized (
+    select *, text_digest(raw_text) as text_key
+    from gold
+    anti join calls using (simulation_key, name, raw_text)
+),
+
+candidates as materialized (
+    select *, text_digest(raw_text) as text_key
+    from calls
+    semi join unequalled using (simulation_key, name)
+),
+
+-- Arguments can be large, so each pair holds only their digests.
 comparisons as (
     select
-        gold.compare_args,
-        gold.text_key as gold_key,
-        calls.text_key as call_key,
-        list({ 'simulation_key': gold.simulation_key, 'gold_index': gold.gold_index }) as alike
-    from gold
-    anti join calls as equal_calls using (simulation_key, name, text_key)
-    left join calls using (simulation_key, name)
+        unequalled.compare_args,
+        unequalled.text_key as gold_key,
+        candidates.text_key as call_key,
+        list({ 'simulation_key': unequalled.simulation_key, 'gold_index': unequalled.gold_index })
+            as alike
+    from unequalled
+    left join candidates using (simulation_key, name)
     group by all
 ),
 
-needed as (
-    select unnest([call_key, gold_key]) as text_key from comparisons
-),
-
-distinct_texts as (
-    select
-        hash(texts.raw_text::varchar) as text_key,
-        any_value(texts.raw_text) as raw_text
-    from texts
-    semi join needed on hash(texts.raw_text::varchar) = needed.text_key
-    group by all
+texts as (
+    select text_key, raw_text from unequalled
+    union all
+    select text_key, raw_text from candidates
 ),
 
 forms as (
     select
         text_key,
-        digests(argument_map(raw_text)) as form
-    from distinct_texts
+        digests(argument_map(any_value(raw_text)::json)) as form
+    from texts
+    group by text_key
 ),
 
 judged as materialized (

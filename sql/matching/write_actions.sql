@@ -68,7 +68,11 @@ select
     actions.* exclude (run_id),
     actions.requestor = 'assistant' or (actions.is_gold and write_tools.is_solo) as is_agents,
     write_tools.benchmark,
-    hash(actions.tool || write_tools.benchmark || actions.comparable) as form_key,
-    hash(form_key, actions.name || actions.arguments) as written_key
+    text_digest(actions.tool || write_tools.benchmark || actions.comparable) as form_key,
+    -- Most writes are written as their form is, and need no second digest.
+    case
+        when actions.name = actions.tool and actions.arguments = actions.comparable then form_key
+        else text_digest(form_key || actions.name || actions.arguments)
+    end as written_key
 from actions
 inner join write_tools using (run_id, tool);

@@ -127,8 +127,9 @@ def _sums(session: Session) -> list[tuple[Row, Sums, Sums, Sums]]:
             from sums
         )
         select
-            group_name, domain, list(hash(task_key)), list(hash(task_key, write_number)),
-            list(hash(experiment)), {", ".join(lists)}
+            group_name, domain, list(text_digest(task_key)),
+            list(hash(text_digest(task_key), write_number)), list(text_digest(experiment)),
+            {", ".join(lists)}
         from labelled group by all order by group_name, domain
         """,
     )

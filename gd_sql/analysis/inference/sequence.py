@@ -47,8 +47,8 @@ def trend(session: Session) -> Table:
     )
     sequences = rows_of_arrays(
         session,
-        f"select experiment, trial, list(place), list(hash(domain)), list(hash(domain, task_id)), "
-        f"{per_score} from sequence_simulations as sims "
+        "select experiment, trial, list(place), list(text_digest(domain)), "
+        f"list(text_digest([domain, task_id])), {per_score} from sequence_simulations as sims "
         "left join task_baselines using (experiment, domain, task_id) "
         "group by experiment, trial order by experiment, trial",
     )
