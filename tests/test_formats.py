@@ -109,6 +109,28 @@ def test_the_scores_under_other_settings(every, basis):
     assert found == dict.fromkeys(RUNS, found["tau2"])
 
 
+def test_whole_numbers_with_a_point_are_read_as_those_without(lab, other_lab):
+    said = {**RIGHT[0], "id": 7, "task_id": 3, "seed": 5}
+    usage = {"prompt_tokens": 10, "completion_tokens": 2}
+    said["messages"] = [{**message, "usage": usage} for message in said["messages"]]
+    due = [{**RIGHT[1][0], "action_id": 1}]
+    documents = {
+        "tau2": run([said], {3: due}, num_trials=4, max_steps=200, max_errors=10, seed=300),
+        "inspect": inspect_log([inspect_sample({**said, "trial": 1}, due)]),
+        "nemo": nemo_gym({**said, "trial": 2}, due),
+        "chat": chat(said, due) | {"id": 7},
+    }
+    documents["inspect"]["eval"]["task_args"] = {"message_limit": 50}
+    documents["nemo"]["config"] |= {"max_steps": 200, "seed": 300}
+    for name, document in documents.items():
+        lab.load(document, f"{name}.json")
+        other_lab.load(json.loads(json.dumps(document), parse_int=float), f"{name}.json")
+    facts = "select run_id, header_hash, num_trials, max_steps, seed from runs order by first_key"
+    assert other_lab.rows(facts) == lab.rows(facts)
+    assert [row[3] for row in lab.rows(facts)] == [200, 50, 200, None]
+    assert other_lab.contents() == lab.contents()
+
+
 def test_the_causes(every):
     expected = {
         "wrong": ("wrong_arguments",),

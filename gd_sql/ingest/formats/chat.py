@@ -8,6 +8,7 @@ from gd_sql.ingest.formats.model import (
     Action,
     Entry,
     EvaluationCriteria,
+    Id,
     Message,
     RewardInfo,
     RunFacts,
@@ -24,8 +25,8 @@ _BLOCKS = ("text", "refusal", "thinking", "reasoning", "image_url", "input_audio
 class _Log(Struct, gc=False):
     messages: list[openai.ChatMessage]
     gold: list[Action] | None
-    id: str | int | None = None
-    task_id: str | Whole | None = None
+    id: Id | None = None
+    task_id: Id | None = None
     trial: Whole | None = None
     reward: float | bool | None = None
     termination_reason: str | None = None

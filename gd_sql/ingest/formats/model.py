@@ -5,9 +5,10 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-Int64 = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
 # A file that has been through a data frame may have 3.0 for 3.
-Whole = Int64 | Annotated[float, Meta(ge=-(2**53), le=2**53, multiple_of=1)]
+_WholeFloat = Annotated[float, Meta(ge=-(2**53), le=2**53, multiple_of=1)]
+Whole = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)] | _WholeFloat
+Id = str | int | _WholeFloat
 Requestor = Literal["assistant", "user"]
 Content = str | list[Any] | dict[str, Any] | None
 
@@ -22,8 +23,8 @@ class Call(Struct, gc=False):
 
 
 class Usage(Struct, gc=False):
-    prompt_tokens: Int64 | None = None
-    completion_tokens: Int64 | None = None
+    prompt_tokens: Whole | None = None
+    completion_tokens: Whole | None = None
 
 
 class RawData(Struct, gc=False):
@@ -70,7 +71,7 @@ class Tick(Struct, gc=False):
 class Action(Struct, gc=False):
     name: str
     arguments: dict[str, Any] | str
-    action_id: str | int | None = None
+    action_id: Id | None = None
     requestor: Requestor | None = None
     compare_args: list[str] | None = None
 
@@ -122,8 +123,8 @@ class RewardInfo(Struct, gc=False):
 
 
 class Simulation(Struct, gc=False):
-    id: str | int | None = None
-    task_id: str | Whole | None = None
+    id: Id | None = None
+    task_id: Id | None = None
     trial: Whole | None = None
     seed: Whole | None = None
     start_time: str | None = None
@@ -157,7 +158,7 @@ class EvaluationCriteria(Struct, gc=False):
 
 
 class Task(Struct, gc=False):
-    id: str | Whole | None = None
+    id: Id | None = None
     description: Description | str | None = None
     user_scenario: UserScenario | None = None
     ticket: str | None = None
@@ -175,10 +176,10 @@ class RunFacts(Struct, kw_only=True, gc=False):
     user_model: str | None = None
     user_implementation: str | None = None
     user_llm_args: dict[str, Any] | None = None
-    num_trials: int | None = None
-    max_steps: int | None = None
-    max_errors: int | None = None
-    seed: int | None = None
+    num_trials: Whole | None = None
+    max_steps: Whole | None = None
+    max_errors: Whole | None = None
+    seed: Whole | None = None
     git_commit: str | None = None
     created_at: str | None = None
     retrieval_variant: str | None = None

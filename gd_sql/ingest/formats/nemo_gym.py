@@ -5,7 +5,7 @@ from typing import Any
 from msgspec import Struct, field
 
 from gd_sql.ingest.formats.interface import Format
-from gd_sql.ingest.formats.model import Entry, Int64, RunFacts, Simulation, Task, Whole
+from gd_sql.ingest.formats.model import Entry, RunFacts, Simulation, Task, Whole
 from gd_sql.ingest.formats.values import text_or_none
 
 
@@ -19,9 +19,9 @@ class _Config(Struct, gc=False):
     user: str | None = None
     llm_user: str | None = None
     llm_args_user: dict[str, Any] | None = None
-    max_steps: Int64 | None = None
-    max_errors: Int64 | None = None
-    seed: Int64 | None = None
+    max_steps: Whole | None = None
+    max_errors: Whole | None = None
+    seed: Whole | None = None
     retrieval_config: Any = None
 
 

@@ -15,6 +15,7 @@ from gd_sql.ingest.formats.model import (
     DbCheck,
     Entry,
     EvaluationCriteria,
+    Id,
     Message,
     RewardInfo,
     Simulation,
@@ -62,7 +63,7 @@ class _Info(Struct, gc=False):
 
 class _Result(Struct, gc=False):
     traj: list[openai.ChatMessage] | None
-    task_id: str | Whole | None = None
+    task_id: Id | None = None
     trial: Whole | None = None
     reward: float | None = None
     info: _Info | None = None

@@ -5,8 +5,8 @@ from typing import Any
 from msgspec import Struct
 
 from gd_sql.ingest.formats.interface import Envelope, Format
-from gd_sql.ingest.formats.model import Entry, Header, Int64, RunFacts, Simulation, Task
-from gd_sql.ingest.formats.values import text_or_none
+from gd_sql.ingest.formats.model import Entry, Header, Id, RunFacts, Simulation, Task, Whole
+from gd_sql.ingest.formats.values import id_text, text_or_none
 from gd_sql.ingest.limits import Unreadable
 
 
@@ -23,10 +23,10 @@ class _Environment(Struct):
 
 class _Info(Struct):
     git_commit: str | None = None
-    num_trials: Int64 | None = None
-    max_steps: Int64 | None = None
-    max_errors: Int64 | None = None
-    seed: Int64 | None = None
+    num_trials: Whole | None = None
+    max_steps: Whole | None = None
+    max_errors: Whole | None = None
+    seed: Whole | None = None
     agent_info: _Participant | None = None
     user_info: _Participant | None = None
     environment_info: _Environment | None = None
@@ -34,7 +34,7 @@ class _Info(Struct):
 
 
 class _IndexEntry(Struct):
-    id: str | int
+    id: Id
 
 
 class _Results(Struct):
@@ -77,7 +77,7 @@ def _header(results: _Results) -> Header:
         retrieval_variant=text_or_none(info.retrieval_config),
         policy=text_or_none(environment.policy),
     )
-    index = [str(entry.id) for entry in results.simulation_index or ()]
+    index = [id_text(entry.id) or "" for entry in results.simulation_index or ()]
     return Header(run, results.tasks or (), index)
 
 

@@ -57,7 +57,12 @@ class RunHeader:
             "agent_llm_args": _harmless(run.agent_llm_args),
             "user_llm_args": _harmless(run.user_llm_args),
         }
-        self.facts = {name: fact for name, fact in facts.items() if fact is not None} | self.facts
+        stated = {
+            name: int(fact) if isinstance(fact, float) else fact  # All its numbers are whole.
+            for name, fact in facts.items()
+            if fact is not None
+        }
+        self.facts = stated | self.facts
 
     def add_tasks(self, tasks: Iterable[TaskRow]) -> None:
         for task in tasks:

@@ -8,8 +8,8 @@ from msgspec import Struct, field
 
 from gd_sql.ingest.formats.inspect_ai import archive, grades, transcript
 from gd_sql.ingest.formats.interface import Container, Envelope, Format
-from gd_sql.ingest.formats.model import Entry, Header, Int64, RunFacts, Simulation, Task, Whole
-from gd_sql.ingest.formats.values import convert, text_or_none
+from gd_sql.ingest.formats.model import Entry, Header, Id, RunFacts, Simulation, Task, Whole
+from gd_sql.ingest.formats.values import convert, id_text, text_or_none
 from gd_sql.ingest.limits import Foreign
 
 _DOMAINS = {
@@ -30,7 +30,12 @@ class _Roles(Struct):
 
 
 class _Config(Struct):
-    epochs: Int64 | None = None
+    epochs: Whole | None = None
+
+
+class _TaskArgs(Struct):
+    message_limit: Whole | None = None
+    retrieval_config: Any = None
 
 
 class _Eval(Struct):
@@ -39,7 +44,7 @@ class _Eval(Struct):
     task: str
     model: str | None = None
     created: str | None = None
-    task_args: dict[str, Any] = {}
+    task_args: _TaskArgs = field(default_factory=_TaskArgs)
     model_generate_config: dict[str, Any] | None = None
     model_roles: _Roles | None = None
     config: _Config = field(default_factory=_Config)
@@ -50,7 +55,7 @@ class _Log(Struct):
 
 
 class _Sample(transcript.Record, kw_only=True, gc=False):
-    id: str | int
+    id: Id
     epoch: Whole
     uuid: str | None = None
     metadata: dict[str, Any] | None = None
@@ -66,7 +71,6 @@ def _header(log: _Log) -> Header:
     if "tau2" not in launch.task:
         raise Foreign(f"an Inspect log of {launch.task}, which is not a tau2 task")
     user = launch.model_roles.user if launch.model_roles else None
-    user_turns = launch.task_args.get("message_limit")
     run = RunFacts(
         domain=next((name for word, name in _DOMAINS.items() if word in launch.task), None),
         agent_model=launch.model,
@@ -74,9 +78,9 @@ def _header(log: _Log) -> Header:
         user_model=user.model if user else launch.model,
         user_llm_args=user.config if user else launch.model_generate_config,
         num_trials=launch.config.epochs,
-        max_steps=convert(user_turns, Int64) if user_turns else None,
+        max_steps=launch.task_args.message_limit or None,
         created_at=launch.created,
-        retrieval_variant=text_or_none(launch.task_args.get("retrieval_config")),
+        retrieval_variant=text_or_none(launch.task_args.retrieval_config),
     )
     return Header(run)
 
@@ -93,7 +97,7 @@ def _entry(sample: _Sample) -> Entry:
     messages = transcript.messages(sample)
     score = next(iter((sample.scores or {}).values()), None)
     simulation = Simulation(
-        id=sample.uuid or f"{sample.id}_epoch_{sample.epoch:.0f}",
+        id=sample.uuid or f"{id_text(sample.id)}_epoch_{sample.epoch:.0f}",
         task_id=sample.id,
         trial=sample.epoch - 1,
         start_time=sample.started_at,

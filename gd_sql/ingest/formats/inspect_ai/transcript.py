@@ -11,7 +11,7 @@ from typing import Any
 
 from msgspec import Struct, defstruct, field
 
-from gd_sql.ingest.formats.model import Call, Int64, Message, Requestor, Usage
+from gd_sql.ingest.formats.model import Call, Message, Requestor, Usage, Whole
 from gd_sql.ingest.formats.values import convert
 
 _AGENTS = ("AirlineAgent", "RetailAgent", "TelecomAgent", "BankingAgent")
@@ -48,10 +48,10 @@ class _Choice(Struct, gc=False):
 class _Tokens(Struct, gc=False):
     """`input_tokens` leaves out those that a cache gave or took."""
 
-    input_tokens: Int64 = 0
-    output_tokens: Int64 = 0
-    input_tokens_cache_read: Int64 | None = None
-    input_tokens_cache_write: Int64 | None = None
+    input_tokens: Whole = 0
+    output_tokens: Whole = 0
+    input_tokens_cache_read: Whole | None = None
+    input_tokens_cache_write: Whole | None = None
 
 
 class _Output(Struct, gc=False):
