@@ -6,13 +6,19 @@ import json
 import random
 import re
 import sys
+import tracemalloc
+from contextlib import suppress
 
+import pyarrow as pa
 import pytest
 from builders import WRITE, call, gold, run, save, simulation, small_run
 
 from gd_sql import InputError
 from gd_sql.ingest import memory
+from gd_sql.ingest.limits import Unreadable
+from gd_sql.ingest.parts import gc_paused
 from gd_sql.ingest.reading import value_end
+from gd_sql.ingest.reading.files import opened
 from gd_sql.ingest.reading.value_end import lenient_length, value_length
 
 TEXT = json.dumps(small_run(), indent=1)
@@ -84,6 +90,21 @@ def test_the_error_names_the_file_and_the_cause(lab):
     paths.insert(len(paths) // 3, save(small_run(model="x"), lab.folder / "good.json"))
     report = lab.ingest(paths, strict=False)
     assert (len(report.errors), lab.scores("count(*), sum(aligned)")) == (len(BAD), (6, 2))
+
+
+def test_a_damaged_gzip_is_let_go_without_a_collection_of_garbage(tmp_path):
+    path = tmp_path / "cut.json.gz"
+    path.write_bytes(gzip.compress(b" " * 2**22)[:-20])
+    before = pa.total_allocated_bytes()
+    tracemalloc.start()
+    with gc_paused():
+        for _ in range(20):
+            with suppress(Unreadable), opened(str(path)) as read:
+                while read(2**20):
+                    pass
+        held = tracemalloc.get_traced_memory()[0] + pa.total_allocated_bytes() - before
+    tracemalloc.stop()
+    assert held < 2 * 2**22  # `read` still holds the last file's block.
 
 
 @pytest.mark.parametrize("path", ["", " "])

@@ -19,7 +19,7 @@ def cluster_workers(scheduler: str) -> Iterator[Submit]:
         ) from None
 
     def submit(job: Job) -> Callable[[], JobResult]:
-        # Workers need not see this machine's disk, so their batches come back as bytes.
+        # Workers need not see this machine's disk, so their batches come back in memory.
         with _failures_explained(scheduler):
             future = client.submit(_Task(job._replace(spool=None)).run, pure=False)
 

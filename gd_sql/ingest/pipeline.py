@@ -47,8 +47,6 @@ def ingest(
             folder = stack.enter_context(scratch_folder())
         # Workers come first, while this process has no threads and no warehouse open.
         submit = _start_workers(stack, sources, workers or default_workers(), scheduler)
-        if scheduler is None:  # Dask's client does leave cycles behind.
-            stack.enter_context(parts.gc_paused())
         agenda = make_agenda(file, sources, recalls_encodings=not encoding)
         report.runs = list(agenda.settled)
         stager = Stager(agenda.to_read, folder, submit, _advancer(agenda.to_read, progress))

@@ -4,7 +4,6 @@ import codecs
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
-from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO
 
@@ -58,14 +57,15 @@ def _unpacked(path: str, file: BinaryIO) -> Iterator[Read]:
 
     if file.read(2) != b"\x1f\x8b":
         raise Unreadable("not a sound gzip file")
-    unpacked, block = 0, BytesIO()
-    ahead: Future[bytes]
+    unpacked, block = 0, pa.BufferReader(b"")
+    ahead: Future[pa.Buffer]
 
-    def unpack() -> bytes:
+    def unpack() -> pa.Buffer:
         nonlocal unpacked
         try:
             # It starts small, since recognising a file takes only its first bytes.
-            found: bytes = stream.read(min(BLOCK_BYTES + unpacked, _UNPACKED_BYTES))
+            # A plain `read` that fails never frees its bytes.
+            found = stream.read_buffer(min(BLOCK_BYTES + unpacked, _UNPACKED_BYTES))
         except OSError:
             raise Unreadable("the gzip is cut short or damaged") from None
         unpacked += len(found)
@@ -79,10 +79,10 @@ def _unpacked(path: str, file: BinaryIO) -> Iterator[Read]:
 
     def read(size: int) -> bytes:
         nonlocal ahead, block
-        if found := block.read(size):
-            return found
-        block, ahead = BytesIO(ahead.result()), thread.submit(unpack)
-        return block.read(size)
+        if block.tell() == block.size():
+            block, ahead = pa.BufferReader(ahead.result()), thread.submit(unpack)
+        found: bytes = block.read(min(size, block.size() - block.tell()))
+        return found
 
     with (
         pa.OSFile(path) as packed,
@@ -90,7 +90,10 @@ def _unpacked(path: str, file: BinaryIO) -> Iterator[Read]:
         ThreadPoolExecutor(1) as thread,
     ):
         ahead = thread.submit(unpack)
-        yield read
+        try:
+            yield read
+        finally:
+            del ahead  # Its error would hold the blocks in a cycle, until garbage is collected.
 
 
 def _recoded(read: Read, encoding: str) -> Read:
