@@ -98,7 +98,7 @@ def test_the_screen_opens_with_the_answer(board):
     assert printed.startswith(
         "In retail, strong (big) leads with 80% success on 20 tasks, "
         "but close cannot be told from it. "
-        "In airline, air_big leads with 75% success on 12 tasks, but air_little cannot be told"
+        "In airline, air_big shares the lead with air_little, at 75% success on 12 tasks. "
     )
     assert "5 groups are set apart and not ranked." in printed
     # One row for each model, with its domains side by side.
@@ -111,6 +111,15 @@ def test_the_screen_opens_with_the_answer(board):
 def test_a_clear_winner_is_called_one(board):
     printed = board.said("leaderboard", "--run", "weak", "--run", "strong")
     assert printed.startswith("In retail, strong is clearly best, with 80% success on 20 tasks.")
+
+
+def test_a_shared_lead_names_those_that_are_close_too(lab):
+    for name, letters in (("a", "RRW"), ("b", "RRN"), ("c", "RNN")):
+        lab.load(lettered("R" * 17 + letters, model=name), f"{name}.json")
+    assert lab.said("leaderboard").startswith(
+        "In retail, a shares the lead with b, at 95% success on 20 tasks, "
+        "but c cannot be told from them."
+    )
 
 
 def test_a_models_solo_and_gold_runs_are_not_pooled_with_its_own(board):

@@ -186,8 +186,16 @@ def _lead(ranked: list[Standing]) -> str:
     success = f"{percent(first['success_rate'])} success on {tasks}"
     if not others:
         return f"only {name} can be ranked, with {success}"
-    close = [row["group_name"] for row in others if row.get("success_rate_mark")]
-    if not close:
+    level = [row for row in others if row.get("success_rate_mark") == "best"]
+    close = [row for row in others if row.get("success_rate_mark") == "tied"]
+    if not level and not close:
         return f"{name} is clearly best, with {success}"
-    rivals = listed(close) if len(close) <= 2 else f"{len(close):,} others"
-    return f"{name} leads with {success}, but {rivals} cannot be told from it"
+    if not level:
+        return f"{name} leads with {success}, but {_rivals(close)} cannot be told from it"
+    lead = f"{name} shares the lead with {_rivals(level)}, at {success}"
+    return f"{lead}, but {_rivals(close)} cannot be told from them" if close else lead
+
+
+def _rivals(rows: list[Standing]) -> str:
+    names = [row["group_name"] for row in rows]
+    return listed(names) if len(names) <= 2 else f"{len(names):,} others"
