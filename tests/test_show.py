@@ -151,7 +151,8 @@ def test_a_simulation_is_found_in_every_way(shop):
         for ambiguous in (["1"], [None, "0"]):
             with pytest.raises(GdSqlError, match="Several simulations fit"):
                 found(*ambiguous)
-    assert "No simulation fits" in shop.cli("show", "--task", "0", "--trial", "9", status=1).stderr
+    missing = shop.cli("show", "--task", "0", "--trial", "9", status=1).stderr
+    assert "No simulation fits task 0 and trial 9 in " in missing
 
 
 def test_against_a_passing_trial(shop):

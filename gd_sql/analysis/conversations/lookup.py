@@ -2,6 +2,7 @@
 
 import re
 
+from gd_sql.analysis.words.phrases import counted, listed
 from gd_sql.errors import QueryError
 from gd_sql.store.session import Session
 from gd_sql.store.table import Row
@@ -55,7 +56,11 @@ def find_simulation(
     if len(rows) == 1:
         return rows[0][0], rows[0][1]
     if not rows:
-        raise QueryError("No simulation fits. `gd-sql specimens` lists some.")
+        given = {"{}": wanted, "task {}": task, "trial {}": trial}
+        asked = listed([words.format(part) for words, part in given.items() if part is not None])
+        runs = session.runs
+        where = f"the run {runs[0].run_name}" if len(runs) == 1 else counted(len(runs), "run")
+        raise QueryError(f"No simulation fits {asked} in {where}. `gd-sql specimens` lists some.")
     raise _several(rows, "Add --run, give more of the id, or write a position as '#3'")
 
 
